@@ -1,0 +1,107 @@
+package io.sessionizer.localhub;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.BindException;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * An Event Hubs namespace on loopback, with its hubs in a directory.
+ *
+ * <p>A send is written before it is acknowledged, so it survives the death of the process. It reaches the disk about a
+ * second later. Any key is accepted.
+ */
+public final class LocalHub implements AutoCloseable {
+    private static final long MAINTENANCE_SECONDS = 1;
+
+    private final Namespace namespace;
+    private final Server server;
+    private final int port;
+    private final CompletableFuture<Void> serving;
+    private final CompletableFuture<Void> maintaining;
+    private final CountDownLatch closed = new CountDownLatch(1);
+
+    /**
+     * Reopens the hubs stored in {@code directory} and serves them.
+     *
+     * @param port 0 picks a free one
+     * @throws BindException if the port is taken
+     * @throws IOException if another local hub is using the directory, or it cannot be read
+     */
+    public static LocalHub start(Path directory, int port) throws IOException {
+        Namespace namespace = Namespace.open(directory);
+        try {
+            return new LocalHub(namespace, Server.bind(namespace, port));
+        } catch (IOException | RuntimeException e) {
+            namespace.close();
+            throw e;
+        }
+    }
+
+    private LocalHub(Namespace namespace, Server server) {
+        this.namespace = namespace;
+        this.server = server;
+        this.port = server.port();
+        this.serving = inThread("local-hub", server::run);
+        this.maintaining = inThread("local-hub-disk", this::maintainUntilClosed);
+    }
+
+    /** Creates the hub, or gives an existing one this retention and any partitions and groups that it lacks. */
+    public synchronized void createHub(String name, HubSpec spec) {
+        if (closed.getCount() == 0) {
+            throw new IllegalStateException("The local hub is closed");
+        }
+        try {
+            namespace.createHub(name, spec);
+        } catch (IOException e) {
+            throw new UncheckedIOException("Could not create hub %s: %s".formatted(name, e.getMessage()), e);
+        }
+    }
+
+    public int port() {
+        return port;
+    }
+
+    /** The namespace's connection string; it names no hub. */
+    public String connectionString() {
+        return "Endpoint=sb://" + Server.HOST + ":" + port
+                + ";SharedAccessKeyName=local;SharedAccessKey=local;UseDevelopmentEmulator=true";
+    }
+
+    /** While busy, every send is refused with ServerBusy, as by a throttled namespace. */
+    public void setBusy(boolean busy) {
+        namespace.setBusy(busy);
+    }
+
+    @Override
+    public synchronized void close() {
+        if (closed.getCount() > 0) {
+            closed.countDown();
+            server.stop();
+            // On a thread of its own, because an interrupted caller could not flush a file.
+            inThread("local-hub-close", () -> {
+                        try (namespace) {
+                            CompletableFuture.allOf(serving, maintaining).join();
+                        }
+                    })
+                    .join();
+        }
+    }
+
+    private void maintainUntilClosed() {
+        try {
+            while (!closed.await(MAINTENANCE_SECONDS, TimeUnit.SECONDS)) {
+                namespace.maintain();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private static CompletableFuture<Void> inThread(String name, Runnable work) {
+        return CompletableFuture.runAsync(work, task -> new Thread(task, name).start());
+    }
+}

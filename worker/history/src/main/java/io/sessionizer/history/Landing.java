@@ -1,0 +1,98 @@
+package io.sessionizer.history;
+
+import io.sessionizer.history.parquet.DayFiles;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Map;
+import org.apache.iceberg.AppendFiles;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.exceptions.CommitFailedException;
+import org.jspecify.annotations.Nullable;
+
+/** Rows on their way into a table, which takes all of them or none. For one thread at a time. */
+public final class Landing implements AutoCloseable {
+    private final Table table;
+    private final DayFiles files;
+
+    /** False once the landing is committed or closed, or a write has failed and may have left half a row. */
+    private boolean writable = true;
+
+    /** True from the moment the table might refer to the files. */
+    private boolean keepFiles;
+
+    Landing(Table table, DayFiles files) {
+        this.table = table;
+        this.files = files;
+    }
+
+    /**
+     * Adds a row, in the shape's order of columns. The caller may reuse the array and its buffers afterwards.
+     *
+     * <p>Text is a {@code String} or a heap {@code ByteBuffer} of valid UTF-8, an integer a {@code Long}, a number a
+     * {@code Double}, a decimal a {@code BigDecimal}, a boolean a {@code Boolean}, a timestamp a {@code Long} of epoch
+     * milliseconds, and a list a {@code List} of those. Any value but the day column's may be null.
+     */
+    public void write(@Nullable Object[] row) {
+        claim();
+        try {
+            files.write(row);
+        } catch (IOException e) {
+            throw cannotWrite(e);
+        }
+        writable = true;
+    }
+
+    /**
+     * Commits the rows, and with them raises these shards' landed positions. With no shards it is a plain append.
+     *
+     * <p>After an exception the rows may have landed or may yet land, so their files are kept. Start again from
+     * {@link HistoryTable#landedPositions()}.
+     *
+     * @return false if a shard's position was not its {@code from}: nothing landed, and the files are deleted
+     */
+    public boolean commit(Map<Integer, Advance> shards) {
+        claim();
+        AppendFiles append = table.newAppend();
+        try {
+            for (DataFile file : files.finish()) {
+                append.appendFile(file);
+            }
+        } catch (IOException e) {
+            throw cannotWrite(e);
+        }
+        LandedPositions.advanceWith(append, shards);
+        keepFiles = true;
+        try {
+            append.commit();
+            return true;
+        } catch (LandedPositions.OvertakenException e) {
+            files.discard();
+            return false;
+        } catch (CommitFailedException e) {
+            files.discard(); // Every attempt is known to have lost.
+            throw e;
+        }
+    }
+
+    /** Deletes the files of a landing that was never committed. */
+    @Override
+    public void close() {
+        writable = false;
+        if (!keepFiles) {
+            files.discard();
+        }
+    }
+
+    private void claim() {
+        if (!writable) {
+            throw new IllegalStateException(
+                    "This landing in table %s has been committed, closed or has failed".formatted(table.name()));
+        }
+        writable = false;
+    }
+
+    private UncheckedIOException cannotWrite(IOException cause) {
+        return new UncheckedIOException("Cannot write to " + table.location(), cause);
+    }
+}

@@ -33,5 +33,10 @@
       <artifactId>logback-classic</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.sessionizer</groupId>
+      <artifactId>sessionizer-test-parts</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

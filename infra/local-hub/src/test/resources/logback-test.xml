@@ -5,7 +5,8 @@
       <pattern>%level %logger{0} %msg%n</pattern>
     </encoder>
   </appender>
-  <!-- The client logs every refusal that the tests provoke. -->
+  <!-- These log every refusal and torn file that the tests provoke. -->
+  <logger name="io.sessionizer.localhub" level="ERROR"/>
   <logger name="com.azure" level="OFF"/>
   <logger name="reactor" level="OFF"/>
   <root level="WARN">

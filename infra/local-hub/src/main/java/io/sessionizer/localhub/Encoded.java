@@ -55,7 +55,7 @@ final class Encoded {
 
     /** The keys and values of a map, one after the other. */
     static ByteBuffer mapItems(ByteBuffer in) {
-        int countBytes = switch (in.get(in.position())) {
+        int countBytes = switch (in.duplicate().get()) {
             case NULL -> 0;
             case MAP8 -> Byte.BYTES;
             case MAP32 -> Integer.BYTES;

@@ -1,5 +1,6 @@
 package io.sessionizer.localhub;
 
+import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import org.apache.qpid.proton.amqp.UnsignedInteger;
 import org.apache.qpid.proton.amqp.messaging.Accepted;
@@ -98,6 +99,10 @@ final class InboundLink {
                     LinkError.MESSAGE_SIZE_EXCEEDED,
                     "The message has %d bytes; the limit is %d.".formatted(messageBytes, MAX_MESSAGE_BYTES));
         }
-        sink.accept(messageFormat, message.flip());
+        try {
+            sink.accept(messageFormat, message.flip());
+        } catch (BufferUnderflowException e) {
+            throw Refusal.malformed("The message ends in the middle of a value.");
+        }
     }
 }

@@ -74,7 +74,7 @@ class SendingTest extends RunningHub {
 
     @Test
     void aMegabyteIsTheLimit() {
-        byte[] large = new byte[1_030_000];
+        byte[] large = new byte[1_030_000]; // The SDK keeps 16 KB of the megabyte in reserve.
         new Random(1).nextBytes(large);
         SendOptions first = new SendOptions().setPartitionId("0");
         clients.producer.send(List.of(new EventData(large)), first);

@@ -1,0 +1,130 @@
+package io.sessionizer.history;
+
+import static io.sessionizer.history.Visits.ids;
+import static io.sessionizer.history.Visits.land;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.sessionizer.history.registry.FileRegistry;
+import io.sessionizer.windows.row.Column;
+import io.sessionizer.windows.row.ColumnType;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.Table;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class HistoryInAFolderTest extends HistoryContract {
+    @TempDir
+    Path folder;
+
+    @Override
+    History connect() {
+        return new History(new FileRegistry(folder.resolve("registry")), Warehouse.inFolder(folder.resolve("my data")));
+    }
+
+    @Override
+    List<String> files() {
+        return Visits.filesUnder(folder.resolve("my data"));
+    }
+
+    @Test
+    void tablesArePlainIcebergWithFewOldMetadataFiles() {
+        HistoryTable table = connect().table(Visits.SHAPE);
+        for (long position = 0; position < 25; position++) {
+            land(table, position - 1, position);
+        }
+        Table iceberg = table.iceberg();
+        assertThat(((HasTableOperations) iceberg).operations().current().formatVersion())
+                .isEqualTo(2);
+        assertThat(iceberg.location()).startsWith("/").endsWith("/my data/visits");
+        assertThat(files()).allMatch(name -> name.matches(".*/(at_day=1970-01-01/.*\\.parquet|.*\\.avro|.*\\.json)"));
+        assertThat(files()).filteredOn(name -> name.endsWith(".json")).hasSize(21);
+    }
+
+    @Test
+    void aWriterThatLacksAColumnWritesNull() {
+        connect().table(Visits.shapeWith(Column.of("revenue", ColumnType.DECIMAL)));
+        HistoryTable table = connect().table(Visits.SHAPE);
+        land(table, -1, 0);
+        assertThat(Visits.rows(table).get(0)).containsEntry("id", 0L).containsEntry("revenue", null);
+    }
+
+    @Test
+    void aColumnCannotChange() {
+        connect().table(Visits.shapeWith(Column.of("pages", ColumnType.INTEGER)));
+        assertThatThrownBy(() -> connect().table(Visits.shapeWith(Column.listOf("pages", ColumnType.TEXT))))
+                .hasMessage("Table visits has the column pages (integer), which cannot change to pages (list of text);"
+                        + " give the new column another name");
+        assertThatThrownBy(() -> connect().table(Visits.shapeWith(Column.of("Pages", ColumnType.INTEGER))))
+                .hasMessageContaining("cannot change to Pages (integer)");
+    }
+
+    @Test
+    void theDayColumnCannotChange() {
+        connect().table(Visits.SHAPE);
+        List<Column> columns = List.of(Column.of("ended", ColumnType.TIMESTAMP));
+        assertThatThrownBy(() -> connect().table(new TableShape("visits", columns, "ended", Set.of())))
+                .hasMessage("Table visits is partitioned by the day of at, which cannot change to ended");
+    }
+
+    @Test
+    void aShapeNamesItsMistake() {
+        List<Column> columns = Visits.SHAPE.columns();
+        assertThatThrownBy(() -> new TableShape("a/b", columns, "at", Set.of()))
+                .hasMessageStartingWith("'a/b' cannot name a table");
+        assertThatThrownBy(() -> new TableShape("visits", columns, "id", Set.of()))
+                .hasMessage("Table visits has no timestamp column id");
+        assertThatThrownBy(() -> new TableShape("visits", columns, "at", Set.of("url")))
+                .hasMessage("Table visits has no text column url");
+        assertThatThrownBy(() -> Visits.shapeWith(Column.of("ID", ColumnType.TEXT)))
+                .hasMessage("Table visits has two columns named id");
+    }
+
+    @Test
+    void aLandingWithHalfARowCannotCommit() {
+        HistoryTable table = connect().table(Visits.shapeWith(Column.of("url", ColumnType.TEXT)));
+        try (Landing landing = table.begin()) {
+            landing.write(new Object[] {"/", 1L, 0L});
+            assertThatThrownBy(() -> landing.write(new Object[] {"/", "two", 0L}))
+                    .isInstanceOf(ClassCastException.class);
+            assertThatThrownBy(() -> landing.commit(Map.of())).hasMessageContaining("has failed");
+        }
+        assertThat(ids(table)).isEmpty();
+        assertThat(files()).noneMatch(name -> name.endsWith(".parquet"));
+    }
+
+    @Test
+    void positionsSurviveAnotherToolsCommitAndAreNeverGuessed() {
+        HistoryTable table = connect().table(Visits.SHAPE);
+        land(table, -1, 3);
+        table.iceberg().newAppend().commit();
+        assertThat(table.landedPositions()).isEqualTo(Map.of(0, 3L));
+
+        table.iceberg().expireSnapshots().expireOlderThan(Long.MAX_VALUE).commit();
+        assertThatThrownBy(table::landedPositions).hasMessageContaining("could double its rows");
+    }
+
+    @Test
+    void aNewerFormatIsRefusedByName() {
+        connect()
+                .table(Visits.SHAPE)
+                .iceberg()
+                .updateProperties()
+                .set("sessionizer.format", "2")
+                .commit();
+        assertThatThrownBy(() -> connect().existing("visits"))
+                .hasMessage("Table visits is in history format 2, and this release reads up to 1");
+    }
+
+    @Test
+    void aMovedWarehouseIsRefused() {
+        connect().table(Visits.SHAPE);
+        History moved =
+                new History(new FileRegistry(folder.resolve("registry")), Warehouse.inFolder(folder.resolve("copy")));
+        assertThatThrownBy(() -> moved.table(Visits.SHAPE)).hasMessageContaining("history cannot be moved");
+    }
+}

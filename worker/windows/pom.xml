@@ -12,4 +12,16 @@
 
   <artifactId>sessionizer-windows</artifactId>
   <description>What a session is. No I/O and no clock.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>com.dynatrace.hash4j</groupId>
+      <artifactId>hash4j</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.sessionizer</groupId>
+      <artifactId>sessionizer-test-parts</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
 </project>

@@ -1,0 +1,58 @@
+package io.sessionizer.windows;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Everything that is remembered of one key: its windows, by start, and its recent message ids. */
+public final class KeyState<A> {
+    public static final long NO_ALARM = Window.NEVER;
+
+    final Key key;
+    final List<Window<A>> windows = new ArrayList<>(2);
+    final RecentIds recentIds = new RecentIds();
+    long alarm = NO_ALARM;
+
+    public KeyState(Key key) {
+        this.key = key;
+    }
+
+    public Key key() {
+        return key;
+    }
+
+    /**
+     * No deadline of this key comes before this time. Events that put a deadline off leave the alarm alone, so a
+     * timer is set a few times a session rather than once an event. With no alarm, the key holds nothing.
+     */
+    public long alarm() {
+        return alarm;
+    }
+
+    /** The windows that are not final yet. */
+    public int windowCount() {
+        return windows.size();
+    }
+
+    void wakeBy(long time) {
+        alarm = Math.min(alarm, time);
+    }
+
+    /** How many windows start at or before this time. */
+    int countStartedBy(long time) {
+        int low = 0;
+        int high = windows.size();
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (windows.get(middle).all.start <= time) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return low;
+    }
+
+    long earliestEnd() {
+        return windows.isEmpty() ? Window.NEVER : windows.get(0).all.end;
+    }
+}

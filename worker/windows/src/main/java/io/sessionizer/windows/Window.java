@@ -1,0 +1,68 @@
+package io.sessionizer.windows;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A session or tumbling window that is not final yet. Its deadlines are fixed when an event arrives, so changed rules
+ * reach it with its next event, and at the same point in every replay.
+ */
+final class Window<A> {
+    static final long NEVER = Long.MAX_VALUE;
+
+    final WindowId id;
+    final Tally<A> all;
+    List<WindowId> mergedIds = List.of();
+    boolean late;
+    boolean capped;
+    long lastArrival = Long.MIN_VALUE;
+
+    long updatesAt = NEVER;
+    long endsAt = NEVER;
+    long finalAt = NEVER;
+
+    int revision;
+    int announcements;
+    List<String> firedBranches = List.of();
+
+    /** Events that no early result holds yet. */
+    long unreportedCount;
+    /** Those events' totals, in discarding mode. */
+    @Nullable
+    Tally<A> unreported;
+    /** The early result that stands, in retracting mode. */
+    @Nullable
+    Result<A> reported;
+
+    Window(WindowId id, Tally<A> all) {
+        this.id = id;
+        this.all = all;
+    }
+
+    long nextDeadline() {
+        return Math.min(updatesAt, endsAt == NEVER ? finalAt : endsAt);
+    }
+
+    boolean startedBefore(Window<A> other) {
+        return all.start != other.all.start ? all.start < other.all.start : id.compareTo(other.id) < 0;
+    }
+
+    void absorb(Window<A> other, Aggregate<?, A> aggregate) {
+        all.merge(other.all, aggregate);
+        mergedIds = Stream.of(mergedIds, List.of(other.id), other.mergedIds)
+                .flatMap(List::stream)
+                .toList();
+        late |= other.late;
+        capped |= other.capped;
+        lastArrival = Math.max(lastArrival, other.lastArrival);
+        updatesAt = Math.min(updatesAt, other.updatesAt);
+        revision = Math.max(revision, other.revision);
+        unreportedCount += other.unreportedCount;
+        if (unreported == null) {
+            unreported = other.unreported;
+        } else if (other.unreported != null) {
+            unreported.merge(other.unreported, aggregate);
+        }
+    }
+}

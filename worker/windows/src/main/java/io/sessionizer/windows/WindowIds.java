@@ -1,0 +1,37 @@
+package io.sessionizer.windows;
+
+import io.sessionizer.windows.bytes.ByteReader;
+import io.sessionizer.windows.bytes.ByteWriter;
+import java.security.GeneralSecurityException;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
+
+/** Names windows by a keyed hash, so that a replay gives the same ids and an id reveals no customer. */
+public final class WindowIds {
+    private static final String ALGORITHM = "HmacSHA256";
+
+    private final Mac mac;
+
+    /** Not for use by two threads at once. */
+    public WindowIds(byte[] secret) {
+        try {
+            mac = Mac.getInstance(ALGORITHM);
+            mac.init(new SecretKeySpec(secret, ALGORITHM));
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    WindowId openedBy(String window, Key key, Stamp first) {
+        ByteWriter facts = new ByteWriter(128);
+        facts.text(window);
+        facts.block(key.bytes());
+        facts.signed(first.timestamp());
+        facts.signed(first.arrival());
+        facts.unsigned(first.origin().partition());
+        facts.unsigned(first.origin().sequence());
+        facts.unsigned(first.origin().index());
+        mac.update(facts.array(), 0, facts.size());
+        return WindowId.read(new ByteReader(mac.doFinal()));
+    }
+}

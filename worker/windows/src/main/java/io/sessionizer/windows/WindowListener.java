@@ -1,0 +1,9 @@
+package io.sessionizer.windows;
+
+/** Hears what becomes of windows. It must use a result before it returns. */
+public interface WindowListener<A> {
+    void announce(Announcement<A> announcement);
+
+    /** The window is final. Called once for each window that was not merged away. */
+    void finish(Result<A> result);
+}

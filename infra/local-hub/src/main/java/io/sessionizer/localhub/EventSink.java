@@ -39,7 +39,7 @@ final class EventSink implements Sink {
         }
         PartitionLog partition = chosenPartition != null ? chosenPartition : hub.partitionFor(message.partitionKey());
         try {
-            partition.append(batch, System.currentTimeMillis());
+            partition.append(batch, namespace.now());
         } catch (IOException e) {
             throw Refusal.storageFailed(e);
         }

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.BindException;
 import java.nio.file.Path;
+import java.time.InstantSource;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -32,7 +33,12 @@ public final class LocalHub implements AutoCloseable {
      * @throws IOException if another local hub is using the directory, or it cannot be read
      */
     public static LocalHub start(Path directory, int port) throws IOException {
-        Namespace namespace = Namespace.open(directory);
+        return start(directory, port, InstantSource.system());
+    }
+
+    /** With a clock of the caller's, which stamps events and applies retention. */
+    public static LocalHub start(Path directory, int port, InstantSource clock) throws IOException {
+        Namespace namespace = Namespace.open(directory, clock);
         try {
             return new LocalHub(namespace, Server.bind(namespace, port));
         } catch (IOException | RuntimeException e) {

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -20,11 +21,13 @@ final class Namespace implements AutoCloseable {
 
     private final Path directory;
     private final DirectoryLock lock;
+    private final InstantSource clock;
     private final Map<String, Hub> hubs = new ConcurrentHashMap<>();
     private volatile boolean busy;
 
-    static Namespace open(Path directory) throws IOException {
-        Namespace namespace = new Namespace(directory, DirectoryLock.acquire(Files.createDirectories(directory)));
+    static Namespace open(Path directory, InstantSource clock) throws IOException {
+        Namespace namespace =
+                new Namespace(directory, DirectoryLock.acquire(Files.createDirectories(directory)), clock);
         try (Stream<Path> folders = Files.list(directory)) {
             for (Path folder : folders.filter(HubFile::existsIn).toList()) {
                 namespace.add(folder, HubFile.read(folder));
@@ -36,7 +39,8 @@ final class Namespace implements AutoCloseable {
         }
     }
 
-    private Namespace(Path directory, DirectoryLock lock) {
+    private Namespace(Path directory, DirectoryLock lock, InstantSource clock) {
+        this.clock = clock;
         this.directory = directory;
         this.lock = lock;
     }
@@ -65,6 +69,10 @@ final class Namespace implements AutoCloseable {
         return hub;
     }
 
+    long now() {
+        return clock.millis();
+    }
+
     boolean isBusy() {
         return busy;
     }
@@ -78,7 +86,7 @@ final class Namespace implements AutoCloseable {
         for (Hub hub : hubs.values()) {
             for (PartitionLog partition : hub.partitions()) {
                 try {
-                    partition.maintain(hub.retention(), System.currentTimeMillis());
+                    partition.maintain(hub.retention(), now());
                 } catch (IOException e) {
                     LOG.error("Could not flush or trim hub {}", hub.name(), e);
                 }

@@ -1,0 +1,44 @@
+package io.sessionizer.service;
+
+import io.sessionizer.service.connect.Connections;
+import io.sessionizer.service.connect.Pipeline;
+import io.sessionizer.service.hub.Hubs;
+import io.sessionizer.service.land.LandStage;
+import io.sessionizer.service.land.LandStep;
+import io.sessionizer.service.plan.Config;
+import io.sessionizer.service.plan.Plan;
+import io.sessionizer.service.route.RouteStage;
+import io.sessionizer.service.shard.ShardStage;
+import java.time.Duration;
+
+/** Routes, sessionizes and lands this replica's share of a pipeline. Replicas find each other through the SDK alone. */
+public final class Worker implements AutoCloseable {
+    private final RouteStage route;
+    private final ShardStage shards;
+    private final LandStage land;
+
+    public Worker(Pipeline pipeline, Config config, Duration landEvery) {
+        Connections.partitionsOf(pipeline.hubs(), Hubs.INPUT);
+        Connections.partitionsOf(pipeline.hubs(), Hubs.OUTPUT);
+        Plan plan = pipeline.plans().adopt(config);
+        route = new RouteStage(pipeline, plan);
+        shards = new ShardStage(pipeline);
+        route.start();
+        shards.start();
+        LandStep landStep = new LandStep(pipeline.history(), pipeline.plans());
+        landStep.prepare(plan);
+        land = new LandStage(
+                landStep,
+                () -> shards.owned().stream().map(pipeline.state()::shard).toList(),
+                landEvery);
+    }
+
+    /** Gives up this replica's partitions, so that others take them at once. */
+    @Override
+    public void close() {
+        try (shards;
+                route) {
+            land.close();
+        }
+    }
+}

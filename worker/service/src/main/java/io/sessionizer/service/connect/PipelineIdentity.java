@@ -1,0 +1,44 @@
+package io.sessionizer.service.connect;
+
+import io.sessionizer.history.registry.Registry;
+import io.sessionizer.service.hub.Hubs;
+import io.sessionizer.service.support.SetupException;
+import io.sessionizer.windows.WindowIds;
+import io.sessionizer.windows.bytes.StoredFormat;
+import java.security.SecureRandom;
+import java.util.HexFormat;
+
+/** What is fixed at a pipeline's first start: the secret behind its session ids, and its number of shards. */
+record PipelineIdentity(int shards, String secret) {
+    private static final StoredFormat FORMAT = new StoredFormat("The pipeline's identity", 1);
+    private static final int SECRET_BYTES = 32;
+
+    static PipelineIdentity of(Registry registry, int shards) {
+        String[] parts = registry.readOrCreate(
+                        "pipeline", "identity", () -> FORMAT.version() + " " + shards + " " + newSecret())
+                .split(" ", 3);
+        FORMAT.check(Long.parseLong(parts[0]));
+        PipelineIdentity identity = new PipelineIdentity(Integer.parseInt(parts[1]), parts[2]);
+        if (identity.shards != shards) {
+            throw new SetupException(("the hub '%s' has %d partitions, but this pipeline's state is spread over %d; "
+                            + "for another shard count, start a new pipeline with its own %s and hubs")
+                    .formatted(Hubs.SHARDS, shards, identity.shards, Variable.PIPELINE.key()));
+        }
+        return identity;
+    }
+
+    WindowIds newIds() {
+        return new WindowIds(HexFormat.of().parseHex(secret));
+    }
+
+    private static String newSecret() {
+        byte[] secret = new byte[SECRET_BYTES];
+        new SecureRandom().nextBytes(secret);
+        return HexFormat.of().formatHex(secret);
+    }
+
+    @Override
+    public String toString() {
+        return shards + " shards";
+    }
+}

@@ -1,0 +1,58 @@
+package io.sessionizer.service.connect;
+
+import io.sessionizer.service.support.SetupException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** The environment variables that say where things are. */
+public enum Variable {
+    EVENT_HUBS_CONNECTION_STRING("the Event Hubs namespace's connection string"),
+    REDIS_URL("a URL such as rediss://:PASSWORD@HOST:10000"),
+    STORAGE_CONNECTION_STRING("the storage account's connection string"),
+    TABLE_CONNECTION_STRING("the connection string of Table storage or Cosmos DB for Table"),
+    OWNERSHIP_CONNECTION_STRING("the connection string of the storage account for ownership blobs"),
+    DATA_DIR("a folder, in place of a storage account"),
+    PIPELINE("3 to 40 lower-case letters and digits, starting with a letter"),
+    LAND_EVERY("a duration such as 3m");
+
+    private final String expected;
+
+    Variable(String expected) {
+        this.expected = expected;
+    }
+
+    public String key() {
+        return "SESSIONIZER_" + name();
+    }
+
+    public Optional<String> in(Map<String, String> environment) {
+        return Optional.ofNullable(environment.get(key())).map(String::strip).filter(value -> !value.isEmpty());
+    }
+
+    public String requiredIn(Map<String, String> environment) {
+        return in(environment)
+                .orElseThrow(() -> new SetupException("%s is not set; set it to %s".formatted(key(), expected)));
+    }
+
+    /** The parser's own message is left out, for it may quote a secret. */
+    public <T> T parse(String value, Function<String, T> parser) {
+        try {
+            return parser.apply(value);
+        } catch (RuntimeException e) {
+            throw new SetupException("%s cannot be read; set it to %s".formatted(key(), expected));
+        }
+    }
+
+    /** Blames a failure of the first contact with a service on this variable. */
+    public <T> T reach(String service, Supplier<T> contact) {
+        try {
+            return contact.get();
+        } catch (SetupException e) {
+            throw e;
+        } catch (RuntimeException e) {
+            throw new SetupException("%s: cannot use %s".formatted(key(), service), e);
+        }
+    }
+}

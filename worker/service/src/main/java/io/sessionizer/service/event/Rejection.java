@@ -1,0 +1,31 @@
+package io.sessionizer.service.event;
+
+import com.google.common.base.Ascii;
+import java.util.Locale;
+
+/** Why input was not counted. */
+public record Rejection(Reason reason, String detail) implements Parsed {
+    private static final int LONGEST_QUOTE = 80;
+
+    public enum Reason {
+        NOT_JSON,
+        NOT_AN_OBJECT,
+        TOO_LARGE,
+        TOO_DEEP,
+        NO_IDENTITY,
+        BAD_ID,
+        BAD_TIMESTAMP,
+        TOO_LATE,
+        EXPIRED;
+
+        /** As it stands in the {@code rejected} table. */
+        public String label() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** A user's value, short enough for a detail. */
+    public static String quote(Object value) {
+        return "'" + Ascii.truncate(value.toString(), LONGEST_QUOTE, "...") + "'";
+    }
+}

@@ -1,0 +1,81 @@
+package io.sessionizer.service.hub;
+
+import com.azure.core.amqp.exception.AmqpException;
+import com.azure.messaging.eventhubs.EventHubConsumerAsyncClient;
+import com.azure.messaging.eventhubs.PartitionProperties;
+import com.azure.messaging.eventhubs.models.EventPosition;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import reactor.core.publisher.Flux;
+import reactor.core.scheduler.Schedulers;
+import reactor.util.retry.Retry;
+
+/** Reads every partition of a hub without owning any or keeping checkpoints, as {@code tail} does. */
+public final class HubFollower implements AutoCloseable {
+    private static final int PREFETCH = 2_000;
+    private static final Duration RESUME_AFTER = Duration.ofSeconds(1);
+    private static final int RESUME_TRIES = 60;
+
+    private final Hubs hubs;
+    private final String hub;
+    private final EventHubConsumerAsyncClient consumer;
+
+    public HubFollower(Hubs hubs, String hub, String group) {
+        this.hubs = hubs;
+        this.hub = hub;
+        this.consumer = hubs.consumer(hub, group, PREFETCH);
+    }
+
+    /** All that the hub holds now, and no more. */
+    public Flux<HubMessage> stored() {
+        return read(partition -> partition.isEmpty()
+                ? Flux.empty()
+                : from(partition, EventPosition.earliest())
+                        .takeUntil(message -> message.sequence() >= partition.getLastEnqueuedSequenceNumber()));
+    }
+
+    public Flux<HubMessage> fromStart() {
+        return read(partition -> from(partition, EventPosition.earliest()));
+    }
+
+    /** What is sent after this call returns. */
+    public Flux<HubMessage> fromNow() {
+        return read(partition -> from(
+                partition,
+                partition.isEmpty()
+                        ? EventPosition.earliest()
+                        : EventPosition.fromSequenceNumber(partition.getLastEnqueuedSequenceNumber())));
+    }
+
+    private Flux<HubMessage> read(Function<PartitionProperties, Flux<HubMessage>> eachPartition) {
+        List<Integer> partitions =
+                IntStream.range(0, hubs.partitionCount(hub)).boxed().toList();
+        return Flux.fromIterable(hubs.describePartitions(hub, partitions).values())
+                .flatMap(eachPartition, partitions.size(), PREFETCH)
+                .publishOn(Schedulers.boundedElastic(), PREFETCH);
+    }
+
+    /** When the hub goes away the SDK may fail or simply complete. Either way, reading resumes where it was. */
+    private Flux<HubMessage> from(PartitionProperties partition, EventPosition start) {
+        AtomicReference<EventPosition> next = new AtomicReference<>(start);
+        return Flux.defer(() -> consumer.receiveFromPartition(partition.getId(), next.get()))
+                .map(event -> HubMessage.of(event.getData()))
+                .doOnNext(message -> next.set(EventPosition.fromSequenceNumber(message.sequence())))
+                .repeatWhen(completions -> completions.delayElements(RESUME_AFTER))
+                .retryWhen(Retry.fixedDelay(RESUME_TRIES, RESUME_AFTER)
+                        .transientErrors(true)
+                        .filter(HubFollower::mayPass));
+    }
+
+    private static boolean mayPass(Throwable failure) {
+        return !(failure instanceof AmqpException amqp) || amqp.isTransient();
+    }
+
+    @Override
+    public void close() {
+        consumer.close();
+    }
+}

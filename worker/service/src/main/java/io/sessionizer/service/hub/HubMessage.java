@@ -1,0 +1,18 @@
+package io.sessionizer.service.hub;
+
+import com.azure.messaging.eventhubs.EventData;
+
+/** A message as it was read. {@code arrival} is the hub's enqueued time. */
+@SuppressWarnings("ArrayRecordComponent")
+public record HubMessage(Position position, long arrival, byte[] body) {
+    static HubMessage of(EventData data) {
+        return new HubMessage(
+                new Position(data.getSequenceNumber(), data.getOffsetString()),
+                data.getEnqueuedTime().toEpochMilli(),
+                data.getBody());
+    }
+
+    public long sequence() {
+        return position.sequence();
+    }
+}

@@ -1,0 +1,137 @@
+package io.sessionizer.service.hub;
+
+import static java.util.Objects.requireNonNull;
+
+import com.azure.core.amqp.AmqpRetryOptions;
+import com.azure.messaging.eventhubs.EventData;
+import com.azure.messaging.eventhubs.EventHubClientBuilder;
+import com.azure.messaging.eventhubs.EventHubConsumerAsyncClient;
+import com.azure.messaging.eventhubs.EventHubProducerAsyncClient;
+import com.azure.messaging.eventhubs.EventHubProperties;
+import com.azure.messaging.eventhubs.EventProcessorClientBuilder;
+import com.azure.messaging.eventhubs.PartitionProperties;
+import com.azure.messaging.eventhubs.models.CreateBatchOptions;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/** The hubs of one Event Hubs namespace. */
+public final class Hubs implements Publisher, AutoCloseable {
+    public static final String INPUT = "events";
+    public static final String SHARDS = "shards";
+    public static final String OUTPUT = "sessions";
+    public static final String DEFAULT_GROUP = EventHubClientBuilder.DEFAULT_CONSUMER_GROUP_NAME;
+    /** The service takes 1 MB; the rest is room for the AMQP envelope. */
+    public static final int MAX_MESSAGE_BYTES = 1_000_000;
+
+    private record Destination(String hub, int partition) {}
+
+    private final String connectionString;
+    private final Map<String, EventHubProducerAsyncClient> producers = new ConcurrentHashMap<>();
+    private final Map<String, Integer> partitionsAtFirstUse = new ConcurrentHashMap<>();
+
+    public Hubs(String connectionString) {
+        this.connectionString = connectionString;
+    }
+
+    /** Callers repeat what fails, so the SDK need not keep at it for minutes. */
+    private static AmqpRetryOptions retries() {
+        return new AmqpRetryOptions()
+                .setTryTimeout(Duration.ofSeconds(15))
+                .setMaxRetries(2)
+                .setDelay(Duration.ofMillis(200));
+    }
+
+    public EventHubProperties describe(String hub) {
+        return requireNonNull(producer(hub).getEventHubProperties().block());
+    }
+
+    /** Asks the hub anew each time. */
+    public int partitionCount(String hub) {
+        return (int) describe(hub).getPartitionIds().stream().count();
+    }
+
+    public Map<Integer, PartitionProperties> describePartitions(String hub, Collection<Integer> partitions) {
+        return requireNonNull(Flux.fromIterable(partitions)
+                .flatMap(partition -> producer(hub).getPartitionProperties(partition.toString()))
+                .collectMap(properties -> Integer.valueOf(properties.getId()))
+                .block());
+    }
+
+    @Override
+    public void publish(List<Outgoing> messages) {
+        Map<Destination, List<byte[]>> bodies = new LinkedHashMap<>();
+        for (Outgoing message : messages) {
+            int partitions = partitionsAtFirstUse.computeIfAbsent(message.hub(), this::partitionCount);
+            Destination destination = new Destination(message.hub(), Math.floorMod(message.affinity(), partitions));
+            bodies.computeIfAbsent(destination, unused -> new ArrayList<>()).add(message.body());
+        }
+        Flux.fromIterable(bodies.entrySet())
+                .flatMap(entry -> send(
+                        entry.getKey().hub(),
+                        new CreateBatchOptions()
+                                .setPartitionId(Integer.toString(entry.getKey().partition())),
+                        entry.getValue()))
+                .blockLast();
+    }
+
+    /** Sends with no partition key, as most producers do. */
+    public Mono<Void> sendAnywhere(String hub, List<byte[]> bodies) {
+        return bodies.isEmpty() ? Mono.empty() : send(hub, new CreateBatchOptions(), bodies);
+    }
+
+    // The SDK's own send(Iterable) drops an event that fits no batch, and only logs it.
+    private Mono<Void> send(String hub, CreateBatchOptions options, List<byte[]> bodies) {
+        Deque<byte[]> unsent = new ArrayDeque<>(bodies);
+        return Mono.defer(() -> producer(hub).createBatch(options))
+                .flatMap(batch -> {
+                    while (!unsent.isEmpty() && batch.tryAdd(new EventData(unsent.element()))) {
+                        unsent.remove();
+                    }
+                    return batch.getCount() > 0
+                            ? producer(hub).send(batch)
+                            : Mono.error(new IllegalStateException("a message is too large for the hub '" + hub + "'"));
+                })
+                .repeat(() -> !unsent.isEmpty())
+                .then();
+    }
+
+    /** A plain reader, of which a partition allows five in each group. The caller closes it. */
+    EventHubConsumerAsyncClient consumer(String hub, String group, int prefetch) {
+        return client(hub).consumerGroup(group).prefetchCount(prefetch).buildAsyncConsumerClient();
+    }
+
+    EventProcessorClientBuilder processor(String hub, String group) {
+        return new EventProcessorClientBuilder()
+                .connectionString(connectionString, hub)
+                .consumerGroup(group)
+                .retryOptions(retries());
+    }
+
+    String namespace(String hub) {
+        return producer(hub).getFullyQualifiedNamespace();
+    }
+
+    private EventHubProducerAsyncClient producer(String hub) {
+        return producers.computeIfAbsent(hub, unused -> client(hub).buildAsyncProducerClient());
+    }
+
+    private EventHubClientBuilder client(String hub) {
+        return new EventHubClientBuilder()
+                .connectionString(connectionString, hub)
+                .retryOptions(retries());
+    }
+
+    @Override
+    public void close() {
+        producers.values().forEach(EventHubProducerAsyncClient::close);
+    }
+}

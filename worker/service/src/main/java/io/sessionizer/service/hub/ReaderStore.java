@@ -1,0 +1,82 @@
+package io.sessionizer.service.hub;
+
+import com.azure.messaging.eventhubs.CheckpointStore;
+import com.azure.messaging.eventhubs.models.Checkpoint;
+import com.azure.messaging.eventhubs.models.PartitionOwnership;
+import io.sessionizer.service.support.Failures;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
+
+/** Tells the SDK who owns each partition from one store, and where to start reading it from another. */
+final class ReaderStore implements CheckpointStore {
+    private static final Logger LOG = LoggerFactory.getLogger(ReaderStore.class);
+    private static final Duration RELEASE_WAIT = Duration.ofSeconds(3);
+
+    private final CheckpointStore ownership;
+    private final Hubs hubs;
+    private final Subscription subscription;
+    private final IntFunction<Position> startOf;
+    private volatile boolean released;
+
+    ReaderStore(CheckpointStore ownership, Hubs hubs, Subscription subscription, IntFunction<Position> startOf) {
+        this.ownership = ownership;
+        this.hubs = hubs;
+        this.subscription = subscription;
+        this.startOf = startOf;
+    }
+
+    /** Gives up an owner's partitions, and passes on no further claim. */
+    void release(String namespace, String owner) {
+        released = true;
+        try {
+            ownership
+                    .listOwnership(
+                            namespace.toLowerCase(Locale.ROOT),
+                            subscription.hub().toLowerCase(Locale.ROOT),
+                            subscription.group().toLowerCase(Locale.ROOT))
+                    .filter(claim -> owner.equals(claim.getOwnerId()))
+                    .map(claim -> claim.setOwnerId(""))
+                    .collectList()
+                    .flatMapMany(ownership::claimOwnership)
+                    .blockLast(RELEASE_WAIT);
+        } catch (RuntimeException e) {
+            LOG.warn(
+                    "Could not release the {} hub's partitions, so they will expire: {}",
+                    subscription.hub(),
+                    Failures.describe(e));
+        }
+    }
+
+    @Override
+    public Flux<PartitionOwnership> listOwnership(String namespace, String hub, String group) {
+        return ownership.listOwnership(namespace, hub, group);
+    }
+
+    @Override
+    public Flux<PartitionOwnership> claimOwnership(List<PartitionOwnership> claims) {
+        return released ? Flux.empty() : ownership.claimOwnership(claims);
+    }
+
+    @Override
+    public Flux<Checkpoint> listCheckpoints(String namespace, String hub, String group) {
+        return Mono.fromCallable(() -> IntStream.range(0, hubs.partitionCount(subscription.hub()))
+                        .mapToObj(partition -> subscription.checkpoint(namespace, partition, startOf.apply(partition)))
+                        .filter(checkpoint -> checkpoint.getSequenceNumber() >= 0)
+                        .toList())
+                .subscribeOn(Schedulers.boundedElastic())
+                .flatMapIterable(checkpoints -> checkpoints);
+    }
+
+    @Override
+    public Mono<Void> updateCheckpoint(Checkpoint checkpoint) {
+        return Mono.error(new UnsupportedOperationException("each stage saves its own progress"));
+    }
+}

@@ -1,0 +1,5 @@
+/** Publishes users' events to the input hub. */
+@NullMarked
+package io.sessionizer.service.ingest;
+
+import org.jspecify.annotations.NullMarked;

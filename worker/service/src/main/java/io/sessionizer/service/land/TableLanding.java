@@ -1,0 +1,41 @@
+package io.sessionizer.service.land;
+
+import io.sessionizer.history.Advance;
+import io.sessionizer.history.HistoryTable;
+import io.sessionizer.history.Landing;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One commit to one table: the staged rows that it does not hold yet. */
+final class TableLanding implements AutoCloseable {
+    private static final long NOTHING = -1;
+
+    private final Map<Integer, Long> landed;
+    private final Landing landing;
+    private final Map<Integer, Advance> advances = new HashMap<>();
+
+    TableLanding(HistoryTable table) {
+        this.landed = table.landedPositions();
+        this.landing = table.begin();
+    }
+
+    /** {@code through} is the last position of the shard that this commit will cover. */
+    void write(int shard, long position, long through, @Nullable Object[] row) {
+        long from = landed.getOrDefault(shard, NOTHING);
+        if (from < position && position <= through) {
+            advances.computeIfAbsent(shard, unused -> new Advance(from, through));
+            landing.write(row);
+        }
+    }
+
+    /** False if another lander moved one of the shards first. */
+    boolean commit() {
+        return advances.isEmpty() || landing.commit(advances);
+    }
+
+    @Override
+    public void close() {
+        landing.close();
+    }
+}

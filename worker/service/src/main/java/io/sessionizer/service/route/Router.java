@@ -1,0 +1,148 @@
+package io.sessionizer.service.route;
+
+import io.sessionizer.service.hub.HubMessage;
+import io.sessionizer.service.hub.Hubs;
+import io.sessionizer.service.hub.Outgoing;
+import io.sessionizer.service.hub.Position;
+import io.sessionizer.service.pack.PackBuilder;
+import io.sessionizer.service.pack.PackHeader;
+import io.sessionizer.service.pack.Sharding;
+import io.sessionizer.service.pack.SourceProgress;
+import io.sessionizer.service.plan.Plan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+
+/** Gathers the events of this worker's sources into packs. Each source's thread adds, and one thread takes. */
+public final class Router {
+    /** Bounds the state that piles up in Redis when one partition runs ahead of another. */
+    public static final long DEFAULT_MAX_EVENTS_AHEAD = 250_000;
+
+    private static final long MAX_UNSENT_BYTES = 16 << 20;
+
+    private final Plan plan;
+    private final Sharding sharding;
+    private final long maxEventsAhead;
+    private final Map<Integer, Source> sources = new TreeMap<>();
+    private List<List<PackBuilder>> unsent;
+    private long unsentBytes;
+    private long pipelineClock;
+
+    public Router(Plan plan, Sharding sharding, long maxEventsAhead) {
+        this.plan = plan;
+        this.sharding = sharding;
+        this.maxEventsAhead = maxEventsAhead;
+        this.unsent = noPacks();
+    }
+
+    public synchronized Source open(int partition, Position checkpoint) {
+        Source source = new Source(partition, checkpoint);
+        sources.put(partition, source);
+        return source;
+    }
+
+    public synchronized void close(Source source) {
+        sources.remove(source.partition, source);
+        notifyAll();
+    }
+
+    public synchronized boolean hasRoomFor(Source source) {
+        return unsentBytes < MAX_UNSENT_BYTES && source.eventsAheadOf(pipelineClock) <= maxEventsAhead;
+    }
+
+    synchronized void awaitRoomFor(Source source) throws InterruptedException {
+        while (isOpen(source) && !hasRoomFor(source)) {
+            wait();
+        }
+    }
+
+    public void route(Source source, List<HubMessage> messages) {
+        List<Addresser.Addressed> events = Addresser.address(plan, sharding, source.partition, messages);
+        synchronized (this) {
+            if (isOpen(source)) {
+                events.forEach(this::add);
+                source.advance(messages.get(messages.size() - 1), events.size());
+                notifyAll();
+            }
+        }
+    }
+
+    /** Waits until there are events to send, or the time is up. */
+    synchronized void awaitEvents(long deadlineNanos) throws InterruptedException {
+        for (long left = deadlineNanos - System.nanoTime();
+                unsentBytes == 0 && left > 0;
+                left = deadlineNanos - System.nanoTime()) {
+            TimeUnit.NANOSECONDS.timedWait(this, left);
+        }
+    }
+
+    synchronized List<Integer> sourcesBehind(long time) {
+        return sources.values().stream()
+                .filter(source -> source.clock < time)
+                .map(source -> source.partition)
+                .toList();
+    }
+
+    /** Moves a source's clock to a time that the hub had reached before it named its last message, if that is routed. */
+    synchronized void claim(int partition, long lastSequence, long time) {
+        Source source = sources.get(partition);
+        if (source != null && source.routed.sequence() >= lastSequence) {
+            source.clock = Math.max(source.clock, time);
+        }
+    }
+
+    /** A heartbeat also goes to the shards that have no events. */
+    Round takeRound(long newPipelineClock, int sourceCount, boolean heartbeat) {
+        List<List<PackBuilder>> taken;
+        List<SourceProgress> progress = new ArrayList<>();
+        Map<Integer, Position> checkpoints = new TreeMap<>();
+        synchronized (this) {
+            taken = unsent;
+            unsent = noPacks();
+            unsentBytes = 0;
+            pipelineClock = newPipelineClock;
+            for (Source source : sources.values()) {
+                progress.add(new SourceProgress(source.partition, source.routed.sequence(), source.clock));
+                checkpoints.put(source.partition, source.routed);
+            }
+            notifyAll();
+        }
+        // Progress is true only once all of the round's events are in, so the last pack carries it.
+        PackHeader earlier = new PackHeader(plan.version(), sourceCount, newPipelineClock, List.of());
+        PackHeader last = new PackHeader(plan.version(), sourceCount, newPipelineClock, progress);
+        List<Outgoing> packs = new ArrayList<>();
+        for (int shard = 0; shard < taken.size(); shard++) {
+            List<PackBuilder> builders = taken.get(shard);
+            if (builders.isEmpty() && heartbeat && !progress.isEmpty()) {
+                builders.add(new PackBuilder());
+            }
+            for (int i = 0; i < builders.size(); i++) {
+                packs.add(new Outgoing(
+                        Hubs.SHARDS, shard, builders.get(i).build(i == builders.size() - 1 ? last : earlier)));
+            }
+        }
+        return new Round(packs, checkpoints);
+    }
+
+    private boolean isOpen(Source source) {
+        return source.equals(sources.get(source.partition));
+    }
+
+    private void add(Addresser.Addressed addressed) {
+        List<PackBuilder> builders = unsent.get(addressed.shard());
+        if (builders.isEmpty() || !builders.get(builders.size() - 1).hasRoomFor(addressed.event())) {
+            builders.add(new PackBuilder());
+        }
+        builders.get(builders.size() - 1).add(addressed.event());
+        unsentBytes += addressed.event().payload().length() + 1;
+    }
+
+    private List<List<PackBuilder>> noPacks() {
+        return Stream.<List<PackBuilder>>generate(ArrayList::new)
+                .limit(sharding.shards())
+                .toList();
+    }
+}

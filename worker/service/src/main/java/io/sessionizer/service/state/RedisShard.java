@@ -1,0 +1,150 @@
+package io.sessionizer.service.state;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.io.Resources;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.AbstractPipeline;
+import redis.clients.jedis.Response;
+import redis.clients.jedis.UnifiedJedis;
+
+/**
+ * One shard's four Redis keys. Each commit leaves a fresh token beside its position, and every read and commit names
+ * the token that it started from. That is the whole fence against stale owners and lost writes.
+ */
+public final class RedisShard {
+    private static final byte[] DUE = script("due");
+    private static final byte[] LOAD = script("load");
+    private static final byte[] COMMIT = script("commit");
+    private static final byte[] TRIM = script("trim");
+    private static final byte[] TOKEN = bytes("token");
+    private static final byte[] PROGRESS = bytes("progress");
+
+    /** A commit to build on. */
+    public record Base(String token, ShardProgress progress) {}
+
+    /**
+     * The keys with the earliest timers.
+     *
+     * @param completeBefore no timer before this time was left out
+     */
+    public record Due(List<byte[]> keys, long completeBefore) {}
+
+    private final UnifiedJedis redis;
+    private final int shard;
+    private final byte[] meta;
+    private final byte[] staged;
+    private final List<byte[]> keys;
+    private volatile long stagedBytes;
+
+    RedisShard(UnifiedJedis redis, String pipeline, int shard) {
+        this.redis = redis;
+        this.shard = shard;
+        this.keys = Stream.of("meta", "state", "timers", "staged")
+                .map(name -> bytes("{" + pipeline + ":" + shard + "}:" + name))
+                .toList();
+        this.meta = keys.get(0);
+        this.staged = keys.get(3);
+    }
+
+    public int shard() {
+        return shard;
+    }
+
+    public Base base() {
+        List<byte[]> stored = redis.hmget(meta, TOKEN, PROGRESS);
+        return new Base(
+                stored.get(0) == null ? "" : new String(stored.get(0), UTF_8), ShardProgress.fromBytes(stored.get(1)));
+    }
+
+    Response<byte[]> requestProgress(AbstractPipeline pipeline) {
+        return pipeline.hget(meta, PROGRESS);
+    }
+
+    public Due due(Base base, long before, int limit) {
+        List<byte[]> reply = listOf(fenced(DUE, base, List.of(number(before), number(limit))));
+        long completeBefore = (long) Double.parseDouble(new String(reply.get(reply.size() - 1), UTF_8));
+        return new Due(reply.subList(0, reply.size() - 1), completeBefore);
+    }
+
+    /** Each key's state, or null where it has none. */
+    public List<byte @Nullable []> load(Base base, List<byte[]> stateKeys) {
+        return stateKeys.isEmpty() ? List.of() : listOf(fenced(LOAD, base, stateKeys));
+    }
+
+    /** Writes the changes and the base's progress, which the caller has moved on, all or nothing. */
+    public Base commit(Base base, Changes changes) {
+        String token = UUID.randomUUID().toString();
+        List<byte[]> arguments = new ArrayList<>(List.of(
+                bytes(token),
+                base.progress().toBytes(),
+                number(base.progress().position().sequence()),
+                changes.stagedRows,
+                number(changes.states.size()),
+                number(changes.timers.size())));
+        arguments.addAll(changes.states);
+        arguments.addAll(changes.timers);
+        arguments.addAll(changes.removed);
+        stagedBytes = (Long) fenced(COMMIT, base, arguments);
+        return new Base(token, base.progress());
+    }
+
+    /** Bytes of staged rows, as this process last saw. */
+    public long stagedBytes() {
+        return stagedBytes;
+    }
+
+    /** The staged rows, oldest first, read in one command so that none is missing between them. */
+    public List<byte[]> stagedRows() {
+        return redis.xrange(staged, bytes("-"), bytes("+")).stream()
+                .map(entry -> (byte[]) ((List<?>) ((List<?>) entry).get(1)).get(1))
+                .toList();
+    }
+
+    /** Drops the rows through a position that history holds. Anyone may do so, at any time. */
+    public void trimStaged(long landedThrough) {
+        stagedBytes = (Long) redis.eval(TRIM, keys, List.of(number(landedThrough)));
+    }
+
+    private Object fenced(byte[] script, Base base, List<byte[]> arguments) {
+        List<byte[]> all = new ArrayList<>(arguments.size() + 1);
+        all.add(bytes(base.token()));
+        all.addAll(arguments);
+        Object reply = redis.eval(script, keys, all);
+        if (reply == null) {
+            throw new StaleStateException(shard);
+        }
+        return reply;
+    }
+
+    @SuppressWarnings("unchecked")
+    private static List<byte[]> listOf(Object reply) {
+        return (List<byte[]>) reply;
+    }
+
+    static byte[] number(long value) {
+        return bytes(Long.toString(value));
+    }
+
+    private static byte[] bytes(String text) {
+        return text.getBytes(UTF_8);
+    }
+
+    private static byte[] script(String name) {
+        try {
+            return bytes(lua("prelude") + lua(name));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static String lua(String name) throws IOException {
+        return Resources.toString(Resources.getResource(RedisShard.class, name + ".lua"), UTF_8);
+    }
+}

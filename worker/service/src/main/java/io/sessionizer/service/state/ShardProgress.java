@@ -1,0 +1,166 @@
+package io.sessionizer.service.state;
+
+import io.sessionizer.service.hub.Position;
+import io.sessionizer.service.pack.Pack;
+import io.sessionizer.service.pack.PackHeader;
+import io.sessionizer.service.pack.SourceProgress;
+import io.sessionizer.windows.Origin;
+import io.sessionizer.windows.bytes.ByteReader;
+import io.sessionizer.windows.bytes.ByteWriter;
+import io.sessionizer.windows.bytes.StoredFormat;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** How far a shard has got in its log, and what it knows at that point. */
+public final class ShardProgress {
+    private static final StoredFormat FORMAT = new StoredFormat("A shard's state in Redis", 1);
+    /** In place of an event's index: every event of the message. */
+    private static final int WHOLE_MESSAGE = Integer.MAX_VALUE;
+
+    private static final class Source {
+        long sequence = -1;
+        int index = WHOLE_MESSAGE;
+        long clock;
+    }
+
+    private final List<Source> sources = new ArrayList<>();
+    private final Map<String, Long> counts = new TreeMap<>();
+    private Position position = Position.BEFORE_ALL;
+    private int configVersion;
+    private long pipelineClock;
+    private long hubTime;
+    private int unfinishedPages;
+
+    public Position position() {
+        return position;
+    }
+
+    public int configVersion() {
+        return configVersion;
+    }
+
+    public long pipelineClock() {
+        return pipelineClock;
+    }
+
+    /** When the hub took the latest pack, by the hub's own clock. */
+    public long hubTime() {
+        return hubTime;
+    }
+
+    /** The slowest source's clock. A source not yet heard from holds it at zero. */
+    public long clock() {
+        return sourceClocks().stream().min(Long::compare).orElse(0L);
+    }
+
+    public List<Long> sourceClocks() {
+        return sources.stream().map(source -> source.clock).toList();
+    }
+
+    /** Steps so far at this position that left timers due, because there were too many for one. Usually zero. */
+    public int unfinishedPages() {
+        return unfinishedPages;
+    }
+
+    public void pageDone(boolean timersLeft) {
+        unfinishedPages = timersLeft ? unfinishedPages + 1 : 0;
+    }
+
+    /** Totals since the pipeline began, by the names of {@link Counter}. */
+    public Map<String, Long> counts() {
+        return Collections.unmodifiableMap(counts);
+    }
+
+    public void count(String counter, long change) {
+        if (change != 0) {
+            counts.merge(counter, change, Long::sum);
+        }
+    }
+
+    /** Whether the event is new. Routers send a source's events in order, so anything not further on is a repeat. */
+    public boolean admit(Origin origin) {
+        return pass(source(origin.partition()), origin.sequence(), origin.index());
+    }
+
+    /** Takes in what a pack says, after its events. */
+    public void finish(Pack pack) {
+        PackHeader header = pack.header();
+        position = pack.position();
+        hubTime = pack.arrival();
+        configVersion = Math.max(configVersion, header.configVersion());
+        pipelineClock = Math.max(pipelineClock, header.pipelineClock());
+        expectSources(header.sourceCount());
+        for (SourceProgress reported : header.sources()) {
+            Source source = source(reported.source());
+            pass(source, reported.through(), WHOLE_MESSAGE);
+            source.clock = Math.max(source.clock, reported.clock());
+        }
+    }
+
+    private static boolean pass(Source source, long sequence, int index) {
+        if (sequence < source.sequence || (sequence == source.sequence && index <= source.index)) {
+            return false;
+        }
+        source.sequence = sequence;
+        source.index = index;
+        return true;
+    }
+
+    private Source source(int partition) {
+        expectSources(partition + 1);
+        return sources.get(partition);
+    }
+
+    private void expectSources(int count) {
+        while (sources.size() < count) {
+            sources.add(new Source());
+        }
+    }
+
+    byte[] toBytes() {
+        ByteWriter out = FORMAT.begin();
+        out.signed(position.sequence());
+        out.text(position.offset());
+        out.unsigned(configVersion);
+        out.unsigned(pipelineClock);
+        out.unsigned(hubTime);
+        out.unsigned(unfinishedPages);
+        out.list(sources, source -> {
+            out.signed(source.sequence);
+            out.unsigned(source.index);
+            out.unsigned(source.clock);
+        });
+        out.list(counts.entrySet(), count -> {
+            out.text(count.getKey());
+            out.signed(count.getValue());
+        });
+        return out.toBytes();
+    }
+
+    static ShardProgress fromBytes(byte @Nullable [] stored) {
+        ShardProgress progress = new ShardProgress();
+        if (stored == null) {
+            return progress;
+        }
+        ByteReader in = FORMAT.open(stored);
+        progress.position = new Position(in.signed(), in.text());
+        progress.configVersion = in.count();
+        progress.pipelineClock = in.unsigned();
+        progress.hubTime = in.unsigned();
+        progress.unfinishedPages = in.count();
+        progress.expectSources(in.count());
+        for (Source source : progress.sources) {
+            source.sequence = in.signed();
+            source.index = in.count();
+            source.clock = in.unsigned();
+        }
+        for (int left = in.count(); left > 0; left--) {
+            progress.counts.put(in.text(), in.signed());
+        }
+        return progress;
+    }
+}

@@ -1,0 +1,73 @@
+package io.sessionizer.service.support;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.time.Duration;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A thread that repeats one step until it is closed. A step that fails is logged, and run again after a pause. */
+public final class Loop implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Loop.class);
+    private static final long FIRST_PAUSE_MILLIS = 100;
+    private static final long LONGEST_PAUSE_MILLIS = 3_000;
+    private static final Duration STOP_TIME = Duration.ofSeconds(10);
+
+    public interface Step {
+        void run() throws InterruptedException;
+    }
+
+    private final Thread thread;
+    private volatile boolean closed;
+
+    private Loop(String name, Step step) {
+        thread = new Thread(() -> repeat(name, step), name);
+        thread.setDaemon(true);
+    }
+
+    /** The step does its own waiting. */
+    public static Loop start(String name, Step step) {
+        Loop loop = new Loop(name, step);
+        loop.thread.start();
+        return loop;
+    }
+
+    public static Loop every(Duration pause, String name, Step step) {
+        return start(name, () -> {
+            Thread.sleep(pause.toMillis());
+            step.run();
+        });
+    }
+
+    private void repeat(String name, Step step) {
+        long pause = 0;
+        String lastFailure = "";
+        while (!closed) {
+            try {
+                if (pause > 0) {
+                    Thread.sleep(pause);
+                }
+                step.run();
+                pause = 0;
+                lastFailure = "";
+            } catch (InterruptedException e) {
+                return;
+            } catch (RuntimeException e) {
+                String failure = Failures.describe(e);
+                if (!closed && !failure.equals(lastFailure)) {
+                    LOG.warn("{} failed and will try again: {}", name, failure);
+                    LOG.debug("The failure in full", e);
+                }
+                lastFailure = failure;
+                pause = Math.min(Math.max(FIRST_PAUSE_MILLIS, pause * 2), LONGEST_PAUSE_MILLIS);
+            }
+        }
+    }
+
+    /** Interrupts the step, which is as safe as a crash, and waits for it. */
+    @Override
+    public void close() {
+        closed = true;
+        thread.interrupt();
+        Uninterruptibles.joinUninterruptibly(thread, STOP_TIME);
+    }
+}

@@ -1,0 +1,116 @@
+package io.sessionizer.service.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sessionizer.localtools.RedisServer;
+import io.sessionizer.service.hub.Hubs;
+import io.sessionizer.service.plan.Config;
+import io.sessionizer.service.state.Counter;
+import io.sessionizer.service.state.PipelineProgress;
+import io.sessionizer.testparts.Click;
+import io.sessionizer.testparts.Clicks;
+import io.sessionizer.testparts.ExpectedSession;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import redis.clients.jedis.RedisClient;
+import redis.clients.jedis.UnifiedJedis;
+
+/** Run more seeds with {@code -Dseeds=10000}, or one with {@code -DfirstSeed=N -Dseeds=1}. */
+class SimulationTest {
+    private static final long TIMEOUT = Duration.ofMinutes(30).toMillis();
+    private static final long START = Instant.parse("2026-08-01T00:00:00Z").toEpochMilli();
+
+    private static RedisServer server;
+    private static UnifiedJedis redis;
+
+    @BeforeAll
+    static void startRedis(@TempDir Path folder) throws IOException {
+        server = RedisServer.start(folder, 0, "--appendonly", "no");
+        redis = RedisClient.create(server.url());
+    }
+
+    @AfterAll
+    static void stopRedis() {
+        redis.close();
+        server.close();
+    }
+
+    static LongStream seeds() {
+        long first = Long.getLong("firstSeed", 1);
+        return LongStream.range(first, first + Long.getLong("seeds", 60));
+    }
+
+    @ParameterizedTest(name = "seed {0}")
+    @MethodSource("seeds")
+    void nothingIsLostOrDoubled(long seed, @TempDir Path folder) throws IOException {
+        Random random = new Random(seed * 0x9E3779B97F4A7C15L);
+        List<Click> clicks = Clicks.generate(random, 8, 200, START, TIMEOUT);
+        List<Click> repeats =
+                clicks.stream().filter(unused -> random.nextInt(20) == 0).toList();
+        List<Simulation.Sent> sent = new ArrayList<>();
+        Stream.concat(clicks.stream(), repeats.stream())
+                .forEach(click -> sent.add(new Simulation.Sent(click.timestamp() + delay(random), click.json())));
+        sent.add(new Simulation.Sent(
+                START + TIMEOUT, "not json\n{\"event\":\"nobody\"}\n{\"user_id\":1,\"timestamp\":\"soon\"}"));
+
+        Simulation world =
+                new Simulation(random, redis, folder, Config.withTimeout(Duration.ofMillis(TIMEOUT)), TIMEOUT / 4);
+        world.run(sent);
+
+        List<ExpectedSession> expected = ExpectedSession.of(clicks, TIMEOUT);
+        List<Map<String, Object>> sessions = world.rows("sessions");
+        assertThat(sessions).map(ExpectedSession::fromRow).containsExactlyInAnyOrderElementsOf(expected);
+        assertThat(ExpectedSession.fromMessages(world.messages(Hubs.OUTPUT)))
+                .containsExactlyInAnyOrderElementsOf(expected);
+        assertThat(world.rows("rejected"))
+                .map(row -> row.get("reason"))
+                .containsExactlyInAnyOrder("not_json", "no_identity", "bad_timestamp");
+        assertEachEventIsInItsSession(world.rows("events"), sessions, clicks);
+
+        PipelineProgress progress = world.state.progress();
+        assertThat(progress.count(Counter.READ.total())).isEqualTo(clicks.size() + repeats.size() + 3);
+        assertThat(Stream.of(Counter.COUNTED, Counter.DUPLICATE, Counter.REJECTED, Counter.OPEN)
+                        .map(counter -> (int) progress.count(counter.of("sessions"))))
+                .containsExactly(clicks.size(), repeats.size(), 3, 0);
+        assertThat(redis.keys("*"))
+                .as("state and timers end empty")
+                .noneMatch(key -> key.endsWith(":state") || key.endsWith(":timers"));
+    }
+
+    private static long delay(Random random) {
+        return switch (random.nextInt(10)) {
+            case 0 -> TIMEOUT;
+            case 1 -> random.nextLong(TIMEOUT);
+            default -> random.nextLong(1000);
+        };
+    }
+
+    private static void assertEachEventIsInItsSession(
+            List<Map<String, Object>> events, List<Map<String, Object>> sessions, List<Click> clicks) {
+        assertThat(events)
+                .map(row -> row.get("payload"))
+                .containsExactlyInAnyOrderElementsOf(
+                        clicks.stream().map(Click::json).toList());
+        for (Map<String, Object> session : sessions) {
+            List<?> mergedIds = (List<?>) session.get("merged_ids");
+            assertThat(events.stream()
+                            .map(event -> event.get("session_id"))
+                            .filter(id -> session.get("session_id").equals(id) || mergedIds.contains(id))
+                            .count())
+                    .isEqualTo(session.get("event_count"));
+        }
+    }
+}

@@ -1,0 +1,69 @@
+package io.sessionizer.launcher;
+
+import io.sessionizer.launcher.commands.SendCommand;
+import io.sessionizer.launcher.commands.TailCommand;
+import io.sessionizer.launcher.commands.WorkerCommand;
+import io.sessionizer.launcher.dev.DevCommand;
+import io.sessionizer.service.support.Failures;
+import io.sessionizer.service.support.SetupException;
+import io.sessionizer.windows.Durations;
+import java.io.IOException;
+import java.time.Duration;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ParameterException;
+
+@Command(
+        name = "sessionizer",
+        description = "Turns raw events on Azure Event Hubs into sessions.",
+        mixinStandardHelpOptions = true,
+        scope = CommandLine.ScopeType.INHERIT,
+        versionProvider = Main.Version.class,
+        subcommands = {DevCommand.class, WorkerCommand.class, SendCommand.class, TailCommand.class})
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        System.exit(new CommandLine(new Main())
+                .setExpandAtFiles(false)
+                .registerConverter(Duration.class, Main::duration)
+                .setParameterExceptionHandler((mistake, unused) -> misused(mistake))
+                .setExecutionExceptionHandler((failure, unusedCommand, unusedArguments) -> failed(failure))
+                .execute(arguments));
+    }
+
+    private static Duration duration(String text) {
+        try {
+            return Durations.parse(text);
+        } catch (IllegalArgumentException e) {
+            throw new CommandLine.TypeConversionException(e.getMessage());
+        }
+    }
+
+    private static int misused(ParameterException mistake) {
+        CommandLine command = mistake.getCommandLine();
+        command.getErr().println("sessionizer: " + mistake.getMessage());
+        if (!CommandLine.UnmatchedArgumentException.printSuggestions(mistake, command.getErr())
+                && !command.getSubcommands().isEmpty()) {
+            command.usage(command.getErr());
+        }
+        return CommandLine.ExitCode.USAGE;
+    }
+
+    private static int failed(Exception failure) {
+        System.err.println("sessionizer: "
+                + (failure instanceof SetupException || failure instanceof IOException
+                        ? failure.getMessage()
+                        : Failures.describe(failure)));
+        LoggerFactory.getLogger(Main.class).debug("The failure in full", failure);
+        return CommandLine.ExitCode.SOFTWARE;
+    }
+
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"sessionizer " + Main.class.getPackage().getImplementationVersion()};
+        }
+    }
+}

@@ -1,0 +1,34 @@
+package io.sessionizer.launcher.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.sessionizer.service.connect.Connections;
+import io.sessionizer.service.connect.Variable;
+import io.sessionizer.service.support.SetupException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Finds the pipeline that a command talks to: the one in the environment, or else a running {@code dev}. */
+public final class PipelineOptions {
+    @Option(
+            names = "--data",
+            paramLabel = "DIR",
+            description = "Use the dev that runs in this folder, rather than the SESSIONIZER_* variables.")
+    private @Nullable Path data;
+
+    public Connections connections() throws IOException {
+        Variable hubs = Variable.EVENT_HUBS_CONNECTION_STRING;
+        if (data == null && hubs.in(System.getenv()).isPresent()) {
+            return new Connections(System.getenv());
+        }
+        ConnectionFile file = new ConnectionFile(requireNonNullElse(data, Path.of(ConnectionFile.DEFAULT_FOLDER)));
+        if (!Files.exists(file.path())) {
+            throw new SetupException("%sno dev is running in %s; start one with 'sessionizer dev'"
+                    .formatted(data == null ? hubs.key() + " is not set, and " : "", file.dataFolder()));
+        }
+        return new Connections(file.read());
+    }
+}

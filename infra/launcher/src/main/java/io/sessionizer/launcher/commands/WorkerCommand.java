@@ -1,0 +1,32 @@
+package io.sessionizer.launcher.commands;
+
+import io.sessionizer.launcher.cli.ConfigOptions;
+import io.sessionizer.launcher.cli.Lifetime;
+import io.sessionizer.service.Worker;
+import io.sessionizer.service.connect.Connections;
+import io.sessionizer.service.connect.Pipeline;
+import io.sessionizer.service.plan.Config;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(name = "worker", description = "Run the stream worker. Connections come from SESSIONIZER_* variables.")
+public final class WorkerCommand implements Callable<Integer> {
+    @Mixin
+    private final ConfigOptions options = new ConfigOptions();
+
+    @Override
+    public Integer call() throws InterruptedException {
+        Config config = options.config(Config.DEFAULT_TIMEOUT);
+        Connections connections = new Connections(System.getenv());
+        Duration landEvery = connections.landEvery();
+        try (Lifetime lifetime = new Lifetime()) {
+            lifetime.keep(new Worker(lifetime.keep(new Pipeline(connections)), config, landEvery));
+            LoggerFactory.getLogger(WorkerCommand.class).info("The worker is running");
+            lifetime.awaitSignal();
+        }
+        return 0;
+    }
+}

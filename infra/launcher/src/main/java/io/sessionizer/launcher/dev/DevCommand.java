@@ -1,0 +1,59 @@
+package io.sessionizer.launcher.dev;
+
+import io.sessionizer.launcher.cli.ConfigOptions;
+import io.sessionizer.launcher.cli.ConnectionFile;
+import io.sessionizer.launcher.cli.Lifetime;
+import io.sessionizer.service.Worker;
+import io.sessionizer.service.connect.Connections;
+import io.sessionizer.service.connect.Pipeline;
+import io.sessionizer.service.plan.Config;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "dev", description = "Run everything on this machine, on loopback.")
+public final class DevCommand implements Callable<Integer> {
+    private static final Duration DEMO_TIMEOUT = Duration.ofSeconds(5);
+
+    @Mixin
+    private final ConfigOptions options = new ConfigOptions();
+
+    @Option(names = "--demo", description = "Add generated traffic, with a timeout of 5 seconds.")
+    private boolean demo;
+
+    @Option(names = "--data", paramLabel = "DIR", description = "Where everything is kept (${DEFAULT-VALUE}).")
+    private Path data = Path.of(ConnectionFile.DEFAULT_FOLDER);
+
+    @Option(names = "--port", paramLabel = "N", description = "The HTTP port (${DEFAULT-VALUE}).")
+    private int port = 8080;
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        Config config = options.config(demo ? DEMO_TIMEOUT : Config.DEFAULT_TIMEOUT);
+        try (Lifetime lifetime = new Lifetime()) {
+            HealthServer health = lifetime.keep(new HealthServer(port));
+            LocalServices services = lifetime.keep(new LocalServices(data));
+            Connections connections = new Connections(services.variables());
+            Pipeline pipeline = lifetime.keep(new Pipeline(connections));
+            lifetime.keep(new SessionPrinter(pipeline.hubs(), LocalServices.CONSOLE_GROUP, System.out));
+            lifetime.keep(new Worker(pipeline, config, connections.landEvery()));
+
+            ConnectionFile file = new ConnectionFile(data);
+            file.write(services.variables());
+            lifetime.<AutoCloseable>keep(file::delete);
+            System.err.printf("""
+                    Sessionizer is running at %s, with its data in %s. Ctrl-C stops it.
+                    Send it events with 'sessionizer send FILE', or source %s for your own producer.
+                    """, health.url(), data, file.path());
+            if (demo) {
+                lifetime.keep(new DemoTraffic(pipeline.hubs()));
+            }
+            lifetime.awaitSignal();
+        }
+        return 0;
+    }
+}

@@ -1,0 +1,75 @@
+package io.sessionizer.launcher.dev;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.primitives.Ints;
+import io.sessionizer.launcher.cli.ConnectionFile;
+import io.sessionizer.localhub.HubSpec;
+import io.sessionizer.localhub.LocalHub;
+import io.sessionizer.localtools.RedisServer;
+import io.sessionizer.service.connect.Variable;
+import io.sessionizer.service.hub.Hubs;
+import io.sessionizer.service.support.SetupException;
+import java.io.IOException;
+import java.net.BindException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+
+/** The local hub and a Redis, with all that they keep under one folder. */
+final class LocalServices implements AutoCloseable {
+    /** So that printing sessions takes none of the five readers that users have in the default group. */
+    static final String CONSOLE_GROUP = "console";
+
+    private static final int PARTITIONS = 4;
+
+    private final Path folder;
+    private final LocalHub hub;
+    private final RedisServer redis;
+
+    LocalServices(Path data) throws IOException {
+        folder = data.toAbsolutePath().normalize();
+        try {
+            Files.createDirectories(folder);
+        } catch (IOException e) {
+            throw new SetupException("--data: cannot use %s as a folder (%s)"
+                    .formatted(data, e.getClass().getSimpleName()));
+        }
+        hub = startHub(folder);
+        // Only now, with the hub's lock held, is the file known to be a dead run's.
+        new ConnectionFile(folder).delete();
+        hub.createHub(Hubs.INPUT, HubSpec.of(PARTITIONS));
+        hub.createHub(Hubs.SHARDS, HubSpec.of(PARTITIONS));
+        hub.createHub(Hubs.OUTPUT, HubSpec.of(PARTITIONS).withConsumerGroups(CONSOLE_GROUP));
+        redis = RedisServer.start(folder.resolve("redis"), 0);
+    }
+
+    /** On the last run's port if that is free, so that producers keep their connection string. */
+    private static LocalHub startHub(Path folder) throws IOException {
+        Path portFile = folder.resolve("hub.port");
+        Integer lastPort = Files.exists(portFile) ? Ints.tryParse(Files.readString(portFile)) : null;
+        LocalHub hub;
+        try {
+            hub = LocalHub.start(folder.resolve("hub"), requireNonNullElse(lastPort, 0));
+        } catch (BindException e) {
+            hub = LocalHub.start(folder.resolve("hub"), 0);
+        }
+        Files.writeString(portFile, Integer.toString(hub.port()));
+        return hub;
+    }
+
+    Map<String, String> variables() {
+        return Map.of(
+                Variable.EVENT_HUBS_CONNECTION_STRING.key(), hub.connectionString(),
+                Variable.REDIS_URL.key(), redis.url(),
+                Variable.DATA_DIR.key(), folder.toString(),
+                Variable.LAND_EVERY.key(), "5s");
+    }
+
+    @Override
+    public void close() {
+        try (hub) {
+            redis.close();
+        }
+    }
+}

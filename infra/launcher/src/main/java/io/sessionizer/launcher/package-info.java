@@ -1,0 +1,5 @@
+/** The sessionizer executable. */
+@NullMarked
+package io.sessionizer.launcher;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,93 @@
+package io.sessionizer.launcher;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+import static org.awaitility.Awaitility.await;
+
+import io.sessionizer.localtools.ChildProcess;
+import io.sessionizer.service.connect.Pipeline;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class DevIT {
+    private Cli cli;
+
+    @BeforeEach
+    void open(@TempDir Path folder) {
+        cli = new Cli(folder);
+    }
+
+    @AfterEach
+    void close() {
+        cli.close();
+    }
+
+    @Test
+    void theDemoEndsSessionsAndLeavesNoProcessBehind() throws Exception {
+        ChildProcess dev = cli.startDev("--demo");
+        dev.awaitReady(Pattern.compile("session_end +sess_[0-9a-f]{32}"), Cli.PATIENCE);
+        List<ProcessHandle> children =
+                ProcessHandle.of(dev.pid()).orElseThrow().descendants().toList();
+        assertThat(children).isNotEmpty();
+
+        dev.close();
+
+        await().until(() -> children.stream().noneMatch(ProcessHandle::isAlive));
+        assertThat(dev.output()).doesNotContain("WARN", "Exception");
+        assertThat(cli.folder.resolve(".sessionizer/connection.env")).doesNotExist();
+    }
+
+    @Test
+    void resumesAfterBeingKilledAndRejectsOnlyTheBadEvents() throws Exception {
+        String[] options = {"--timeout", "3s", "--lateness", "1s"};
+        ChildProcess first = cli.startDev(options);
+        String events = """
+                {"user_id": "ada", "message_id": "m1", "timestamp": "2026-08-01T10:00:00Z"}
+                not json
+                {"event": "nobody"}
+                {"user_id": "ada", "timestamp": "soon"}
+                {"user_id": "ada", "message_id": "m1", "timestamp": "2026-08-01T10:00:00Z"}
+                {"user_id": "ada", "message_id": "m2", "timestamp": "2026-08-01T10:00:03Z"}
+                """;
+        assertThat(cli.pipe(events, "send", "-").status()).isZero();
+        first.awaitReady(Pattern.compile("session_start"), Cli.PATIENCE);
+        first.kill();
+
+        cli.startDev(options);
+
+        try (Pipeline pipeline = cli.connect()) {
+            await().atMost(Cli.PATIENCE)
+                    .untilAsserted(() -> assertThat(Cli.rows(pipeline, "sessions"))
+                            .extracting("user_id", "event_count", "duration_ms", "late")
+                            .containsExactly(tuple("ada", 2L, 3000L, true)));
+            await().untilAsserted(() -> assertThat(Cli.rows(pipeline, "events"))
+                    .extracting("message_id")
+                    .containsExactlyInAnyOrder("m1", "m2"));
+            await().untilAsserted(() -> assertThat(Cli.rows(pipeline, "rejected"))
+                    .extracting("reason", "payload")
+                    .containsExactlyInAnyOrder(
+                            tuple("not_json", "not json"),
+                            tuple("no_identity", "{\"event\": \"nobody\"}"),
+                            tuple("bad_timestamp", "{\"user_id\": \"ada\", \"timestamp\": \"soon\"}")));
+        }
+        assertThat(cli.run("tail", "--no-follow").rows().stream().distinct())
+                .extracting("event")
+                .containsExactly("session_start", "session_end");
+    }
+
+    @Test
+    void aTakenPortSaysSo() throws Exception {
+        try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            Cli.Ran ran = cli.run("dev", "--port", Integer.toString(taken.getLocalPort()));
+            assertThat(ran.status()).isOne();
+            assertThat(ran.err()).hasLineCount(1).contains("port " + taken.getLocalPort() + " is taken");
+        }
+    }
+}

@@ -1,0 +1,41 @@
+package io.sessionizer.launcher;
+
+import io.sessionizer.localhub.HubSpec;
+import io.sessionizer.localhub.LocalHub;
+import io.sessionizer.localtools.RedisServer;
+import io.sessionizer.service.connect.Variable;
+import io.sessionizer.service.hub.Hubs;
+import io.sessionizer.testparts.Azurite;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/** What a worker has in Azure, on loopback: the local hub, redis-server and Azurite. */
+final class Services implements AutoCloseable {
+    final LocalHub hub;
+    final RedisServer redis;
+    private final String pipeline = "p" + UUID.randomUUID().toString().replace("-", "");
+
+    Services(Path folder) throws IOException {
+        hub = LocalHub.start(folder.resolve("hub"), 0);
+        Stream.of(Hubs.INPUT, Hubs.SHARDS, Hubs.OUTPUT).forEach(name -> hub.createHub(name, HubSpec.of(4)));
+        redis = RedisServer.start(folder.resolve("redis"), 0);
+    }
+
+    Map<String, String> variables() {
+        return Map.of(
+                Variable.EVENT_HUBS_CONNECTION_STRING.key(), hub.connectionString(),
+                Variable.REDIS_URL.key(), redis.url(),
+                Variable.STORAGE_CONNECTION_STRING.key(), Azurite.shared().connectionString(),
+                Variable.PIPELINE.key(), pipeline,
+                Variable.LAND_EVERY.key(), "2s");
+    }
+
+    @Override
+    public void close() {
+        redis.close();
+        hub.close();
+    }
+}

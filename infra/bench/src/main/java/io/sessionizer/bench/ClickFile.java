@@ -1,0 +1,68 @@
+package io.sessionizer.bench;
+
+import io.sessionizer.testparts.Click;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.Random;
+
+/** A seeded day of a shop's traffic: visits of about ten clicks, and twenty clicks for each customer. */
+final class ClickFile {
+    private static final long START = Instant.parse("2026-08-01T00:00:00Z").toEpochMilli();
+    private static final List<String> CHANNELS = List.of("web", "web", "web", "mobile", "mobile", "store");
+
+    private record Visit(long nextClick, int customer, String channel, int clicksLeft) {}
+
+    private ClickFile() {}
+
+    static Path write(Path file, int events) throws IOException {
+        Random random = new Random(1);
+        PriorityQueue<Visit> visits = new PriorityQueue<>(Comparator.comparingLong(Visit::nextClick));
+        double nextVisit = START;
+        try (Writer out = Files.newBufferedWriter(file)) {
+            for (int i = 0; i < events; i++) {
+                while (visits.isEmpty() || nextVisit <= visits.element().nextClick()) {
+                    visits.add(new Visit(
+                            (long) nextVisit,
+                            random.nextInt(events / 20 + 1),
+                            CHANNELS.get(random.nextInt(CHANNELS.size())),
+                            1 + (int) (random.nextExponential() * 9.5)));
+                    nextVisit += random.nextExponential() * Duration.ofDays(10).toMillis() / events;
+                }
+                Visit visit = visits.remove();
+                out.write(click(visit, random).json() + "\n");
+                if (visit.clicksLeft() > 1) {
+                    long pause = (long) (random.nextExponential() * (random.nextInt(33) == 0 ? 900_000 : 40_000));
+                    visits.add(new Visit(
+                            visit.nextClick() + 1 + pause, visit.customer(), visit.channel(), visit.clicksLeft() - 1));
+                }
+            }
+        }
+        return file;
+    }
+
+    private static Click click(Visit visit, Random random) {
+        int draw = random.nextInt(18);
+        String event = draw < 12 ? "page_view" : draw < 15 ? "search" : draw < 17 ? "add_to_cart" : "purchase";
+        String number = Integer.toString(10_000_000 + visit.customer()).substring(1);
+        boolean known = visit.customer() % 5 < 2;
+        String messageId =
+                HexFormat.of().toHexDigits(random.nextLong()) + HexFormat.of().toHexDigits(random.nextInt());
+        int product = (int) (Math.exp(random.nextExponential() / 0.6) % 5000);
+        return new Click(
+                messageId,
+                event,
+                known ? "cust_" + number : null,
+                known ? null : "anon_" + number,
+                visit.channel(),
+                visit.nextClick(),
+                product);
+    }
+}

@@ -1,12 +1,13 @@
 package io.sessionizer.history.parquet;
 
+import io.sessionizer.windows.bytes.ByteReader;
+import io.sessionizer.windows.bytes.ByteWriter;
 import io.sessionizer.windows.row.Column;
-import java.io.ByteArrayOutputStream;
+import io.sessionizer.windows.row.RowCodec;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -30,20 +31,23 @@ final class DeferredRows implements Closeable {
 
     private static final class Day {
         final List<Run> spilled = new ArrayList<>();
-        ByteArrayOutputStream buffered = new ByteArrayOutputStream();
+        ByteWriter buffered = new ByteWriter();
     }
 
-    private final RowCodec codec;
+    private final List<Column> columns;
     private final Map<Integer, Day> days = new HashMap<>();
     private long bufferedBytes;
     private @Nullable FileChannel spill;
 
     DeferredRows(List<Column> columns) {
-        codec = new RowCodec(columns);
+        this.columns = columns;
     }
 
     void add(int day, @Nullable Object[] row) throws IOException {
-        bufferedBytes += codec.encode(row, days.computeIfAbsent(day, unused -> new Day()).buffered);
+        ByteWriter buffered = days.computeIfAbsent(day, unused -> new Day()).buffered;
+        int before = buffered.size();
+        RowCodec.write(columns, row, buffered);
+        bufferedBytes += buffered.size() - before;
         if (bufferedBytes > MAX_BUFFERED_BYTES) {
             spillAll();
         }
@@ -64,7 +68,7 @@ final class DeferredRows implements Closeable {
             replay(in.readNBytes(run.length()), sink);
         }
         bufferedBytes -= rows.buffered.size();
-        replay(rows.buffered.toByteArray(), sink);
+        replay(rows.buffered.toBytes(), sink);
     }
 
     @Override
@@ -76,9 +80,9 @@ final class DeferredRows implements Closeable {
     }
 
     private void replay(byte[] encoded, RowSink sink) throws IOException {
-        ByteBuffer in = ByteBuffer.wrap(encoded);
-        while (in.hasRemaining()) {
-            sink.write(codec.decode(in));
+        ByteReader in = new ByteReader(encoded);
+        while (in.hasMore()) {
+            sink.write(RowCodec.read(columns, in));
         }
     }
 
@@ -88,8 +92,8 @@ final class DeferredRows implements Closeable {
         for (Day day : days.values()) {
             if (day.buffered.size() > 0) {
                 day.spilled.add(new Run(file.position(), day.buffered.size()));
-                day.buffered.writeTo(out);
-                day.buffered = new ByteArrayOutputStream();
+                out.write(day.buffered.array(), 0, day.buffered.size());
+                day.buffered = new ByteWriter();
             }
         }
         bufferedBytes = 0;

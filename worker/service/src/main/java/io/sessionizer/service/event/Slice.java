@@ -3,6 +3,7 @@ package io.sessionizer.service.event;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Utf8;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 
 /** Part of a byte array, not copied. */
@@ -26,6 +27,10 @@ public record Slice(byte[] array, int offset, int length) {
 
     public boolean isUtf8() {
         return Utf8.isWellFormed(array, offset, length);
+    }
+
+    public ByteBuffer toBuffer() {
+        return ByteBuffer.wrap(array, offset, length);
     }
 
     public byte[] toBytes() {

@@ -1,5 +1,6 @@
 package io.sessionizer.service.land;
 
+import io.sessionizer.history.Advance;
 import io.sessionizer.history.History;
 import io.sessionizer.history.HistoryTable;
 import io.sessionizer.history.TableShape;
@@ -50,7 +51,8 @@ public final class LandStep {
                 List<StagedRows> staged =
                         shard.stagedRows().stream().map(StagedRows::new).toList();
                 if (staged.isEmpty()) {
-                    covered.put(shard, -1L); // Trimming nothing still tells the shard that it has room.
+                    covered.put(
+                            shard, Advance.NOTHING_LANDED); // Trimming nothing still tells the shard that it has room.
                     continue;
                 }
                 // A commit has one shape, so rows of another config version wait for the next.

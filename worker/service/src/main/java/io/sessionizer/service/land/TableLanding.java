@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One commit to one table: the staged rows that it does not hold yet. */
 final class TableLanding implements AutoCloseable {
-    private static final long NOTHING = -1;
 
     private final Map<Integer, Long> landed;
     private final Landing landing;
@@ -22,7 +21,7 @@ final class TableLanding implements AutoCloseable {
 
     /** {@code through} is the last position of the shard that this commit will cover. */
     void write(int shard, long position, long through, @Nullable Object[] row) {
-        long from = landed.getOrDefault(shard, NOTHING);
+        long from = landed.getOrDefault(shard, Advance.NOTHING_LANDED);
         if (from < position && position <= through) {
             advances.computeIfAbsent(shard, unused -> new Advance(from, through));
             landing.write(row);

@@ -12,10 +12,14 @@ public final class PackBuilder {
 
     // Apart from the payloads, the labels compress to almost nothing.
     private final ByteWriter labels = new ByteWriter();
-    private final ByteWriter payloads = new ByteWriter();
+    private final ByteWriter payloads;
     private int count;
     private long lastSequence;
     private long lastArrival;
+
+    public PackBuilder(int expectedBytes) {
+        payloads = new ByteWriter(Math.min(expectedBytes, MAX_BYTES));
+    }
 
     public boolean hasRoomFor(PackedEvent event) {
         return size() + MAX_LABEL_BYTES + event.payload().length() <= MAX_BYTES;

@@ -29,6 +29,7 @@ public final class Router {
     private final Map<Integer, Source> sources = new TreeMap<>();
     private List<List<PackBuilder>> unsent;
     private long unsentBytes;
+    private int lastRoundBytes;
     private long pipelineClock;
 
     public Router(Plan plan, Sharding sharding, long maxEventsAhead) {
@@ -102,6 +103,7 @@ public final class Router {
         synchronized (this) {
             taken = unsent;
             unsent = noPacks();
+            lastRoundBytes = (int) unsentBytes;
             unsentBytes = 0;
             pipelineClock = newPipelineClock;
             for (Source source : sources.values()) {
@@ -117,7 +119,7 @@ public final class Router {
         for (int shard = 0; shard < taken.size(); shard++) {
             List<PackBuilder> builders = taken.get(shard);
             if (builders.isEmpty() && heartbeat && !progress.isEmpty()) {
-                builders.add(new PackBuilder());
+                builders.add(new PackBuilder(0));
             }
             for (int i = 0; i < builders.size(); i++) {
                 packs.add(new Outgoing(
@@ -134,7 +136,7 @@ public final class Router {
     private void add(Addresser.Addressed addressed) {
         List<PackBuilder> builders = unsent.get(addressed.shard());
         if (builders.isEmpty() || !builders.get(builders.size() - 1).hasRoomFor(addressed.event())) {
-            builders.add(new PackBuilder());
+            builders.add(new PackBuilder(lastRoundBytes / sharding.shards() * 5 / 4));
         }
         builders.get(builders.size() - 1).add(addressed.event());
         unsentBytes += addressed.event().payload().length() + 1;

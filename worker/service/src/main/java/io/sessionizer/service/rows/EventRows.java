@@ -30,7 +30,7 @@ public final class EventRows {
                     Column.of("source_index", ColumnType.INTEGER),
                     Column.of("payload", ColumnType.TEXT)),
             "timestamp",
-            Set.of("message_id", "payload"));
+            Set.of("message_id", "user_id", "anonymous_id", "session_id", "payload"));
 
     private EventRows() {}
 
@@ -49,7 +49,7 @@ public final class EventRows {
             (long) origin.partition(),
             origin.sequence(),
             (long) origin.index(),
-            sent.payload()
+            sent.payload().toBuffer()
         };
     }
 }

@@ -1,26 +1,23 @@
-package io.sessionizer.service.rows;
+package io.sessionizer.windows.row;
 
-import io.sessionizer.service.event.Slice;
 import io.sessionizer.windows.bytes.ByteReader;
 import io.sessionizer.windows.bytes.ByteWriter;
-import io.sessionizer.windows.row.Column;
-import io.sessionizer.windows.row.ColumnType;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A row as bytes. Text comes back as a {@link ByteBuffer}, which Parquet takes without decoding it. */
-final class RowCodec {
+public final class RowCodec {
     private RowCodec() {}
 
-    static void write(List<Column> columns, @Nullable Object[] row, ByteWriter out) {
+    public static void write(List<Column> columns, @Nullable Object[] row, ByteWriter out) {
         for (int i = 0; i < row.length; i++) {
             write(columns.get(i).type(), row[i], out);
         }
     }
 
-    static @Nullable Object[] read(List<Column> columns, ByteReader in) {
+    public static @Nullable Object[] read(List<Column> columns, ByteReader in) {
         @Nullable Object[] row = new Object[columns.size()];
         for (int i = 0; i < row.length; i++) {
             Column column = columns.get(i);
@@ -35,8 +32,8 @@ final class RowCodec {
         out.flag(value != null);
         if (value instanceof String text) {
             out.text(text);
-        } else if (value instanceof Slice text) {
-            out.block(text.array(), text.offset(), text.length());
+        } else if (value instanceof ByteBuffer text) {
+            out.block(text.array(), text.arrayOffset() + text.position(), text.remaining());
         } else if (value instanceof List<?> list) {
             out.list(list, element -> write(type, element, out));
         } else if (value != null) {

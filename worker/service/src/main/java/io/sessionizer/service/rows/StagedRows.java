@@ -7,6 +7,7 @@ import io.sessionizer.service.support.Compression;
 import io.sessionizer.windows.bytes.ByteReader;
 import io.sessionizer.windows.bytes.ByteWriter;
 import io.sessionizer.windows.bytes.StoredFormat;
+import io.sessionizer.windows.row.RowCodec;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,5 +1,6 @@
 package io.sessionizer.windows;
 
+import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -72,8 +73,23 @@ final class Announcer<A> {
         }
     }
 
-    void merged(Key key, Window<A> survivor) {
-        say(Announcement.Kind.MERGED, survivor, soFar(key, survivor));
+    /** Names only the ids that this merge ended, so that a long chain of merges stays linear. */
+    void merged(Key key, Window<A> survivor, List<WindowId> absorbed) {
+        Tally<A> all = survivor.all;
+        say(
+                Announcement.Kind.MERGED,
+                survivor,
+                new Result<>(
+                        key,
+                        survivor.id,
+                        all.start,
+                        all.end,
+                        all.count,
+                        all.total,
+                        survivor.revision,
+                        survivor.late,
+                        null,
+                        absorbed));
     }
 
     private void retract(Window<A> window) {

@@ -35,6 +35,7 @@ public final class Windowing<E, A> {
 
         List<Window<A>> joined = joinedBy(state, stamp.timestamp());
         int joinedCount = joined.size();
+        List<WindowId> absorbed = joinedCount > 1 ? List.of(joined.get(1).id) : List.of();
         Window<A> window = joinedCount == 0 ? open(state, stamp, from, to) : mergeAll(state.key, joined);
         window.late |= late;
         count(window, event, stamp, from, to);
@@ -43,7 +44,7 @@ public final class Windowing<E, A> {
         if (joinedCount == 0) {
             announcer.start(state.key, window);
         } else if (joinedCount > 1) {
-            announcer.merged(state.key, window);
+            announcer.merged(state.key, window, absorbed);
         }
         announcer.grew(state.key, window);
         if (state.windows.size() > MAX_WINDOWS_PER_KEY) {

@@ -1,5 +1,7 @@
 package io.sessionizer.service.event;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -114,7 +116,7 @@ public final class JsonFields {
 
     private static @Nullable Object readValue(JsonParser parser) throws IOException {
         return switch (parser.currentToken()) {
-            case VALUE_STRING -> parser.getText();
+            case VALUE_STRING -> wellFormed(parser.getText());
             case VALUE_NUMBER_INT ->
                 parser.getNumberType() == JsonParser.NumberType.BIG_INTEGER
                         ? parser.getDecimalValue()
@@ -125,6 +127,20 @@ public final class JsonFields {
             case START_OBJECT -> readMap(parser);
             default -> null;
         };
+    }
+
+    /** Half a surrogate pair has no UTF-8 form, and would come back from storage as other text. Escaped, it stays itself. */
+    private static String wellFormed(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (Character.isSurrogate(text.charAt(i))) {
+                return text.codePoints()
+                        .mapToObj(point -> Character.getType(point) == Character.SURROGATE
+                                ? "\\u%04x".formatted(point)
+                                : Character.toString(point))
+                        .collect(joining());
+            }
+        }
+        return text;
     }
 
     private static List<@Nullable Object> readList(JsonParser parser) throws IOException {

@@ -27,6 +27,8 @@ public final class MessageSplitter {
     private final Sink sink;
     /** Lines before here failed as part of a longer value. Reading each alone keeps the work linear. */
     private int singleLinesUntil;
+    /** Where the last value that did not close was given up. */
+    private int brokeAt;
 
     private MessageSplitter(Slice message, Sink sink) {
         this.bytes = message.array();
@@ -68,9 +70,12 @@ public final class MessageSplitter {
             candidate(trimmed(start, valueEnd));
             return valueEnd < end && bytes[valueEnd] == ',' ? valueEnd + 1 : valueEnd;
         }
-        if (bytes[start] == '[' && !alone && skipSpace(start + 1) < end && bytes[skipSpace(start + 1)] == '{') {
-            elements(start, end);
-            return end;
+        if (bytes[start] == '['
+                && valueEnd == UNCLOSED
+                && skipSpace(start + 1) < brokeAt
+                && bytes[skipSpace(start + 1)] == '{') {
+            elements(start, brokeAt);
+            return brokeAt;
         }
         int brokenEnd = opens && trimmed(start, lineEnd).length() == 1 ? nextUnindentedObject(lineEnd) : lineEnd;
         sink.reject(trimmed(start, brokenEnd));
@@ -160,7 +165,8 @@ public final class MessageSplitter {
             }
             previous = isSpace(next) ? previous : next;
         }
-        singleLinesUntil = Math.max(singleLinesUntil, at > lineEnd(open) && at == limit && bytes[open] == '{' ? at : 0);
+        brokeAt = at;
+        singleLinesUntil = Math.max(singleLinesUntil, at);
         return UNCLOSED;
     }
 

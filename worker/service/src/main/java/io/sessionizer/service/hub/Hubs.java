@@ -3,6 +3,8 @@ package io.sessionizer.service.hub;
 import static java.util.Objects.requireNonNull;
 
 import com.azure.core.amqp.AmqpRetryOptions;
+import com.azure.core.amqp.exception.AmqpErrorCondition;
+import com.azure.core.amqp.exception.AmqpException;
 import com.azure.messaging.eventhubs.EventData;
 import com.azure.messaging.eventhubs.EventHubClientBuilder;
 import com.azure.messaging.eventhubs.EventHubConsumerAsyncClient;
@@ -11,6 +13,7 @@ import com.azure.messaging.eventhubs.EventHubProperties;
 import com.azure.messaging.eventhubs.EventProcessorClientBuilder;
 import com.azure.messaging.eventhubs.PartitionProperties;
 import com.azure.messaging.eventhubs.models.CreateBatchOptions;
+import com.google.common.base.Throwables;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -22,6 +25,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.util.retry.Retry;
 
 /** The hubs of one Event Hubs namespace. */
 public final class Hubs implements Publisher, AutoCloseable {
@@ -31,6 +35,13 @@ public final class Hubs implements Publisher, AutoCloseable {
     public static final String DEFAULT_GROUP = EventHubClientBuilder.DEFAULT_CONSUMER_GROUP_NAME;
     /** The service takes 1 MB; the rest is room for the AMQP envelope. */
     public static final int MAX_MESSAGE_BYTES = 1_000_000;
+
+    /** Starting a long run of batches over at each refusal could outlast any quota. */
+    private static final Retry WHILE_THROTTLED = Retry.backoff(Long.MAX_VALUE, Duration.ofMillis(200))
+            .maxBackoff(Duration.ofSeconds(4))
+            .filter(failure -> Throwables.getCausalChain(failure).stream()
+                    .anyMatch(cause -> cause instanceof AmqpException amqp
+                            && amqp.getErrorCondition() == AmqpErrorCondition.SERVER_BUSY_ERROR));
 
     private record Destination(String hub, int partition) {}
 
@@ -97,7 +108,7 @@ public final class Hubs implements Publisher, AutoCloseable {
                         unsent.remove();
                     }
                     return batch.getCount() > 0
-                            ? producer(hub).send(batch)
+                            ? Mono.defer(() -> producer(hub).send(batch)).retryWhen(WHILE_THROTTLED)
                             : Mono.error(new IllegalStateException("a message is too large for the hub '" + hub + "'"));
                 })
                 .repeat(() -> !unsent.isEmpty())

@@ -59,6 +59,10 @@ public final class Loop implements AutoCloseable {
                 }
                 lastFailure = failure;
                 pause = Math.min(Math.max(FIRST_PAUSE_MILLIS, pause * 2), LONGEST_PAUSE_MILLIS);
+            } catch (VirtualMachineError | LinkageError e) {
+                // A worker that lived on would keep its partitions and never move them.
+                LOG.error("{} cannot go on, so the process stops: {}", name, e.toString());
+                Runtime.getRuntime().halt(1);
             }
         }
     }

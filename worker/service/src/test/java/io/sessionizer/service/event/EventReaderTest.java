@@ -39,6 +39,11 @@ class EventReaderTest {
     }
 
     @Test
+    void halfASurrogatePairIsNotLost() {
+        assertThat(event("{'user_id':'a\\ud800 \\ud83d\\ude00'}").userId()).isEqualTo("a\\ud800 \ud83d\ude00");
+    }
+
+    @Test
     void readsSegmentsSpellings() {
         assertThat(event("{'userId':'u','anonymousId':'a','messageId':'m','type':'page'}"))
                 .extracting(Event::userId, Event::anonymousId, Event::messageId, Event::name)

@@ -76,11 +76,18 @@ class MessageSplitterTest {
         assertThat(split("[{'id':1}, {id: oops}, 7, " + deep + ", {'id':2}]"))
                 .containsExactly("1", "!{id: oops}", "!7", "!" + deep, "2");
         assertThat(split("[{'id':1},{'id':2},{'i")).containsExactly("1", "2", "!{'i");
+        assertThat(split("[{'id':1},{'id':7\n{'id':2}")).containsExactly("1", "!{'id':7", "2");
     }
 
     @Test
     void aBrokenIndentedEventIsOneRejection() {
         assertThat(split("{\n  'id': 'cut\n}\n{'id':2}")).containsExactly("!{\n  'id': 'cut\n}", "2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"[x\n", " {x\n", "{'a':[\n", "[{\n"})
+    void aMegabyteOfUnclosedLinesIsReadOnce(String line) {
+        assertThat(split(line.repeat(150_000) + "0\n{'id':2}")).endsWith("2");
     }
 
     @Test

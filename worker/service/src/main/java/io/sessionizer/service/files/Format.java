@@ -1,0 +1,15 @@
+package io.sessionizer.service.files;
+
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** Cuts a file of one format into pieces. */
+interface Format {
+    @Nullable
+    Piece next() throws IOException;
+
+    String describe();
+
+    /** How many of the file's bytes on disk the pieces so far stand for. */
+    long position();
+}

@@ -1,0 +1,70 @@
+package io.sessionizer.service.files;
+
+import io.sessionizer.service.event.Slice;
+
+/** Bytes cut from a text file, which can tell the line of any place in them. */
+final class Text {
+    private final Slice slice;
+    private int countedTo;
+    private long line;
+
+    Text(Slice slice, long firstLine) {
+        this.slice = slice;
+        this.countedTo = slice.offset();
+        this.line = firstLine;
+    }
+
+    Slice slice() {
+        return slice;
+    }
+
+    long lineOf(Slice part) {
+        return lineAt(part.offset());
+    }
+
+    /** Counts on from the last place asked for, so asking in order is linear. */
+    long lineAt(int offset) {
+        line += lineEnds(slice.array(), countedTo, offset) - lineEnds(slice.array(), offset, countedTo);
+        countedTo = offset;
+        return line;
+    }
+
+    static int lineEnds(byte[] bytes, int from, int to) {
+        int count = 0;
+        for (int at = from; at < to; at++) {
+            count += bytes[at] == '\n' ? 1 : 0;
+        }
+        return count;
+    }
+
+    /** The first place from {@code from} that is not white space, or {@code to}. */
+    static int skipSpace(byte[] bytes, int from, int to) {
+        int at = from;
+        while (at < to && isSpace(bytes[at])) {
+            at++;
+        }
+        return at;
+    }
+
+    /** Just past the last byte before {@code to} that is not white space, or {@code from}. */
+    static int skipSpaceBack(byte[] bytes, int from, int to) {
+        int at = to;
+        while (at > from && isSpace(bytes[at - 1])) {
+            at--;
+        }
+        return at;
+    }
+
+    /** The first place of the byte, or the text's end. */
+    static int indexOf(Slice text, char ascii) {
+        int at = text.offset();
+        while (at < text.end() && text.array()[at] != ascii) {
+            at++;
+        }
+        return at;
+    }
+
+    static boolean isSpace(byte next) {
+        return next == ' ' || next == '\n' || next == '\r' || next == '\t';
+    }
+}

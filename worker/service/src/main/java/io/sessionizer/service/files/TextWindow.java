@@ -1,0 +1,197 @@
+package io.sessionizer.service.files;
+
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.io.CharSource;
+import io.sessionizer.service.event.Slice;
+import java.io.BufferedInputStream;
+import java.io.EOFException;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.util.Map;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.ZipException;
+import org.jspecify.annotations.Nullable;
+
+/** The next megabyte of a text file, as UTF-8. Bytes that were cut from it are never overwritten. */
+final class TextWindow {
+    /** With its header, an array of this size fits one region of a small G1 heap. */
+    static final int SIZE = (1 << 20) - 64;
+
+    private static final int GZIP_BUFFER = 64 * 1024;
+    private static final String UTF_8_MARK = "\u00ef\u00bb\u00bf";
+    private static final Map<String, String> OTHER_FORMATS = Map.of(
+            "PK\3\4", "it is a zip archive or a spreadsheet; unpack it, or save it as CSV",
+            "\u00d0\u00cf\21\u00e0", "it is a spreadsheet; save it as CSV",
+            "(\u00b5/\u00fd", "it is compressed with zstd; unpack it first",
+            "BZh91AY", "it is compressed with bzip2; unpack it first",
+            "\u00fd7zXZ", "it is compressed with xz; unpack it first",
+            "PAR1\25", "it is gzipped Parquet; unpack it first",
+            "Obj\1", "it is gzipped Avro; unpack it first");
+
+    private final Source source;
+    private final InputStream stream;
+    private final String encoding;
+    private byte[] bytes = new byte[0];
+    private int start;
+    private int end;
+    private long line = 1;
+    private boolean ended;
+    private boolean linesEndInReturn;
+    private @Nullable String damage;
+
+    private TextWindow(Source source, InputStream stream, String encoding) {
+        this.source = source;
+        this.stream = stream;
+        this.encoding = encoding;
+    }
+
+    static TextWindow open(Source source) throws IOException {
+        boolean gzipped = Source.startsWith(source.stream(), "\37\u008b");
+        InputStream stream = gzipped ? gunzip(source.stream()) : source.stream();
+        for (Map.Entry<String, String> other : OTHER_FORMATS.entrySet()) {
+            if (Source.startsWith(stream, other.getKey())) {
+                throw new IOException(other.getValue());
+            }
+        }
+        boolean utf16 = Source.startsWith(stream, "\u00ff\u00fe") || Source.startsWith(stream, "\u00fe\u00ff");
+        if (Source.startsWith(stream, UTF_8_MARK)) {
+            stream.skipNBytes(UTF_8_MARK.length());
+        }
+        TextWindow window = new TextWindow(
+                source, utf16 ? fromUtf16(stream) : stream, (utf16 ? ", UTF-16" : "") + (gzipped ? ", gzipped" : ""));
+        window.fill();
+        if (window.lastLineEnd() == window.start && (window.ended || window.isFull())) {
+            window.linesEndInReturn = window.replaceReturns(0);
+        }
+        return window;
+    }
+
+    private static InputStream gunzip(InputStream stream) throws IOException {
+        // GZIPInputStream looks for a further member only if bytes are available, which in a pipe is chance.
+        InputStream neverEmpty = new FilterInputStream(stream) {
+            @Override
+            public int available() {
+                return 1;
+            }
+        };
+        // Its own claim of available bytes would make the buffer read on, and lose what it had on meeting damage.
+        return new BufferedInputStream(new GZIPInputStream(neverEmpty, GZIP_BUFFER) {
+            @Override
+            public int available() {
+                return 0;
+            }
+        });
+    }
+
+    private static InputStream fromUtf16(InputStream stream) throws IOException {
+        CharSource text = new CharSource() {
+            @Override
+            public Reader openStream() {
+                return new InputStreamReader(stream, UTF_16);
+            }
+        };
+        return text.asByteSource(UTF_8).openStream();
+    }
+
+    /** Reads until the window is full or the file ends. From a pipe it waits once, then takes what has come. */
+    void fill() throws IOException {
+        if (ended || isFull()) {
+            return;
+        }
+        if (end == bytes.length) {
+            byte[] fresh = new byte[SIZE];
+            System.arraycopy(bytes, start, fresh, 0, end - start);
+            bytes = fresh;
+            end -= start;
+            start = 0;
+        }
+        int from = end;
+        try {
+            do {
+                int count = stream.read(bytes, end, SIZE - end);
+                ended = count < 0;
+                end += Math.max(count, 0);
+            } while (!ended && end < SIZE && !source.wouldWait());
+        } catch (EOFException | ZipException e) {
+            ended = true;
+            damage = e instanceof ZipException
+                    ? "the gzip data is damaged (%s); copy the file again".formatted(e.getMessage())
+                    : "the gzip data is cut off here, and the rest is missing; copy the file again";
+        }
+        if (linesEndInReturn) {
+            replaceReturns(from);
+        }
+    }
+
+    /** Spreadsheets on a Mac can still end lines with a carriage return alone. Says whether there was one. */
+    private boolean replaceReturns(int from) {
+        boolean found = false;
+        for (int at = from; at < end; at++) {
+            if (bytes[at] == '\r') {
+                bytes[at] = '\n';
+                found = true;
+            }
+        }
+        return found;
+    }
+
+    /** Removes everything before {@code to}. */
+    Text cut(int to) {
+        Text text = new Text(new Slice(bytes, start, to - start), line);
+        line += Text.lineEnds(bytes, start, to);
+        start = to;
+        return text;
+    }
+
+    Slice slice() {
+        return new Slice(bytes, start, end - start);
+    }
+
+    /** Just past the last line feed, or the window's start. */
+    int lastLineEnd() {
+        int at = end;
+        while (at > start && bytes[at - 1] != '\n') {
+            at--;
+        }
+        return at;
+    }
+
+    long line() {
+        return line;
+    }
+
+    boolean isFull() {
+        return end - start == SIZE;
+    }
+
+    /** Nothing follows what the window holds. */
+    boolean ended() {
+        return ended;
+    }
+
+    boolean isDamaged() {
+        return damage != null;
+    }
+
+    /** What is left to say once every byte is cut: the damage, once, and then null. */
+    @Nullable
+    Piece ending() {
+        Piece ending = damage == null ? null : Piece.unreadable(line, damage);
+        damage = null;
+        return ending;
+    }
+
+    /** Such as ", gzipped". */
+    String encoding() {
+        return encoding;
+    }
+
+    long position() {
+        return source.position();
+    }
+}

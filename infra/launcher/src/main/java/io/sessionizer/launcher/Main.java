@@ -1,14 +1,15 @@
 package io.sessionizer.launcher;
 
+import io.sessionizer.launcher.commands.BackfillCommand;
+import io.sessionizer.launcher.commands.CheckCommand;
 import io.sessionizer.launcher.commands.SendCommand;
 import io.sessionizer.launcher.commands.TailCommand;
 import io.sessionizer.launcher.commands.WorkerCommand;
 import io.sessionizer.launcher.dev.DevCommand;
+import io.sessionizer.service.config.ConfigException;
 import io.sessionizer.service.support.Failures;
 import io.sessionizer.service.support.SetupException;
-import io.sessionizer.windows.Durations;
 import java.io.IOException;
-import java.time.Duration;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -20,25 +21,23 @@ import picocli.CommandLine.ParameterException;
         mixinStandardHelpOptions = true,
         scope = CommandLine.ScopeType.INHERIT,
         versionProvider = Main.Version.class,
-        subcommands = {DevCommand.class, WorkerCommand.class, SendCommand.class, TailCommand.class})
+        subcommands = {
+            DevCommand.class,
+            WorkerCommand.class,
+            SendCommand.class,
+            TailCommand.class,
+            BackfillCommand.class,
+            CheckCommand.class
+        })
 public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
         System.exit(new CommandLine(new Main())
                 .setExpandAtFiles(false)
-                .registerConverter(Duration.class, Main::duration)
                 .setParameterExceptionHandler((mistake, unused) -> misused(mistake))
                 .setExecutionExceptionHandler((failure, unusedCommand, unusedArguments) -> failed(failure))
                 .execute(arguments));
-    }
-
-    private static Duration duration(String text) {
-        try {
-            return Durations.parse(text);
-        } catch (IllegalArgumentException e) {
-            throw new CommandLine.TypeConversionException(e.getMessage());
-        }
     }
 
     private static int misused(ParameterException mistake) {
@@ -52,10 +51,14 @@ public final class Main {
     }
 
     private static int failed(Exception failure) {
-        System.err.println("sessionizer: "
-                + (failure instanceof SetupException || failure instanceof IOException
-                        ? failure.getMessage()
-                        : Failures.describe(failure)));
+        if (failure instanceof ConfigException) {
+            System.err.println(failure.getMessage()); // Each line starts with its file, as editors expect.
+        } else if (!Failures.describe(failure).equals("Broken pipe")) {
+            System.err.println("sessionizer: "
+                    + (failure instanceof SetupException || failure instanceof IOException
+                            ? failure.getMessage()
+                            : Failures.describe(failure)));
+        }
         LoggerFactory.getLogger(Main.class).debug("The failure in full", failure);
         return CommandLine.ExitCode.SOFTWARE;
     }

@@ -1,11 +1,10 @@
 package io.sessionizer.service;
 
+import io.sessionizer.service.config.Config;
 import io.sessionizer.service.connect.Connections;
 import io.sessionizer.service.connect.Pipeline;
-import io.sessionizer.service.hub.Hubs;
 import io.sessionizer.service.land.LandStage;
 import io.sessionizer.service.land.LandStep;
-import io.sessionizer.service.plan.Config;
 import io.sessionizer.service.plan.Plan;
 import io.sessionizer.service.route.RouteStage;
 import io.sessionizer.service.shard.ShardStage;
@@ -18,8 +17,9 @@ public final class Worker implements AutoCloseable {
     private final LandStage land;
 
     public Worker(Pipeline pipeline, Config config, Duration landEvery) {
-        Connections.partitionsOf(pipeline.hubs(), Hubs.INPUT);
-        Connections.partitionsOf(pipeline.hubs(), Hubs.OUTPUT);
+        Plan wanted = Plan.of(config);
+        Connections.partitionsOf(pipeline.hubs(), wanted.input().hub());
+        wanted.outputHubs().forEach(hub -> Connections.partitionsOf(pipeline.hubs(), hub));
         Plan plan = pipeline.plans().adopt(config);
         route = new RouteStage(pipeline, plan);
         shards = new ShardStage(pipeline);

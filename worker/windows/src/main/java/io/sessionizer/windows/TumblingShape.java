@@ -28,8 +28,12 @@ public record TumblingShape(long size, ZoneId zone) implements Shape {
         return boundary(timestamp, 1);
     }
 
+    public boolean followsZone() {
+        return size % DAY == 0;
+    }
+
     private long boundary(long timestamp, int windowsAhead) {
-        if (size % DAY != 0) {
+        if (!followsZone()) {
             return (Math.floorDiv(timestamp, size) + windowsAhead) * size;
         }
         long days = size / DAY;

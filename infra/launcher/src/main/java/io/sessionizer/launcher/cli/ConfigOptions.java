@@ -1,23 +1,27 @@
 package io.sessionizer.launcher.cli;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
-import io.sessionizer.service.plan.Config;
-import io.sessionizer.service.support.SetupException;
-import java.time.Duration;
+import com.google.common.collect.Maps;
+import io.sessionizer.service.config.Config;
+import io.sessionizer.service.config.Setting;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The options that say what a session is. */
-public final class ConfigOptions {
+/** {@code --config}, and the flags that stand for its commonest settings. */
+public final class ConfigOptions extends ConfigFileOption {
     @Option(names = "--timeout", paramLabel = "DURATION", description = "The pause that ends a session (30m).")
-    private @Nullable Duration timeout;
+    private @Nullable String timeout;
 
     @Option(
             names = "--lateness",
             paramLabel = "DURATION",
             description = "How long an ended session still takes late events.")
-    private @Nullable Duration lateness;
+    private @Nullable String lateness;
 
     @Option(names = "--user", paramLabel = "FIELD", description = "The field that names the user.")
     private @Nullable String user;
@@ -28,16 +32,40 @@ public final class ConfigOptions {
     @Option(names = "--channel", paramLabel = "FIELD", description = "The field that names the channel.")
     private @Nullable String channel;
 
-    public Config config(Duration defaultTimeout) {
-        Duration pause = requireNonNullElse(timeout, defaultTimeout);
-        if (pause.isZero()) {
-            throw new SetupException("--timeout must be above zero");
+    @Override
+    public Config mergedOver(Config base) {
+        Config config = super.mergedOver(base);
+        for (String window : mainWindows(config)) {
+            set(config, "--timeout", "windows." + window + ".timeout", timeout);
+            set(config, "--lateness", "windows." + window + ".allowed_lateness", lateness);
         }
-        return new Config(
-                pause.toMillis(),
-                requireNonNullElse(lateness, Config.defaultLateness(pause)).toMillis(),
-                user,
-                time,
-                channel);
+        set(config, "--user", "input.user_id", expressionFor(user));
+        set(config, "--time", "input.timestamp", expressionFor(time));
+        set(config, "--channel", "input.channel", expressionFor(channel));
+        return config;
+    }
+
+    /** The default window, or every session window of a config that has removed it. */
+    private static Collection<String> mainWindows(Config config) {
+        Map<String, Setting> windows = config.root().entriesOf("windows");
+        return windows.containsKey("sessions")
+                ? List.of("sessions")
+                : List.copyOf(
+                        Maps.filterValues(windows, window -> window.find("size").isEmpty())
+                                .keySet());
+    }
+
+    private static void set(Config config, String flag, String path, @Nullable String value) {
+        if (value != null) {
+            config.withFlag(flag, path, value);
+        }
+    }
+
+    private static @Nullable String expressionFor(@Nullable String field) {
+        return field == null
+                ? null
+                : Stream.of(field.split("\\.", -1))
+                        .map(name -> name.matches("(?!(in|null|true|false)$)[A-Za-z_]\\w*") ? name : "`" + name + "`")
+                        .collect(joining("."));
     }
 }

@@ -1,20 +1,22 @@
 package io.sessionizer.launcher.commands;
 
+import io.sessionizer.launcher.cli.ConfigFileOption;
+import io.sessionizer.launcher.cli.InputFiles;
 import io.sessionizer.launcher.cli.PipelineOptions;
 import io.sessionizer.launcher.cli.Progress;
+import io.sessionizer.service.config.Config;
 import io.sessionizer.service.connect.Connections;
-import io.sessionizer.service.event.Slice;
 import io.sessionizer.service.hub.Hubs;
 import io.sessionizer.service.ingest.EventSender;
-import io.sessionizer.service.support.SetupException;
+import io.sessionizer.service.ingest.FileReport;
+import io.sessionizer.service.ingest.FileScan;
+import io.sessionizer.service.ingest.SendingHandler;
+import io.sessionizer.service.plan.Plan;
+import io.sessionizer.service.plan.Plans;
 import java.io.IOException;
-import java.io.InputStreamReader;
-import java.io.LineNumberReader;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -25,55 +27,34 @@ public final class SendCommand implements Callable<Integer> {
     @Mixin
     private final PipelineOptions pipeline = new PipelineOptions();
 
-    @Parameters(paramLabel = "FILE", arity = "1..*", description = "Files of JSON Lines, or - for standard input.")
-    private List<String> files = List.of();
+    @Mixin
+    private final ConfigFileOption config = new ConfigFileOption();
 
-    private long sent;
-    private long refused;
+    @Parameters(paramLabel = "FILE", arity = "1..*", description = "Files or folders, or - for standard input.")
+    private List<String> names = List.of();
 
     @Override
     public Integer call() throws IOException {
-        long totalBytes = 0;
-        for (String file : files) {
-            if (!file.equals("-") && !Files.isReadable(Path.of(file))) {
-                throw new SetupException("cannot read " + file);
+        List<String> files = InputFiles.expand(names);
+        Connections connections = pipeline.connections();
+        Optional<Plan> known = config.isGiven()
+                ? Optional.of(Plan.of(config.config()))
+                : connections.localRegistry().flatMap(registry -> new Plans(registry).latest());
+        Plan plan = known.orElseGet(() -> Plan.of(Config.defaults()));
+        try (Hubs hubs = connections.hubs()) {
+            Connections.partitionsOf(hubs, plan.input().hub());
+            EventSender sender = new EventSender(hubs, plan.input().hub());
+            FileReport report;
+            try (Progress progress = new Progress("Sending", InputFiles.totalBytes(files));
+                    FileScan scan = new FileScan(files, plan, System::currentTimeMillis, progress::advance)) {
+                report = scan.report();
+                scan.run(new SendingHandler(sender, known.isPresent()));
+            } finally {
+                sender.finish();
+                System.err.printf(Locale.ROOT, "Sent %,d event%s.%n", sender.added(), sender.added() == 1 ? "" : "s");
             }
-            totalBytes = file.equals("-") || totalBytes < 0 ? -1 : totalBytes + Files.size(Path.of(file));
-        }
-        try (Hubs hubs = pipeline.connections().hubs();
-                Progress progress = new Progress("Sending", totalBytes)) {
-            Connections.partitionsOf(hubs, Hubs.INPUT);
-            EventSender sender = new EventSender(hubs, Hubs.INPUT);
-            for (String file : files) {
-                send(file, sender, progress);
-            }
-            sender.finish();
-        }
-        System.err.printf(Locale.ROOT, "Sent %,d events.%n", sent);
-        return refused > 0 && sent == 0 ? 1 : 0;
-    }
-
-    private void send(String file, EventSender sender, Progress progress) throws IOException {
-        // Latin-1 carries any bytes through unchanged.
-        try (LineNumberReader lines = new LineNumberReader(
-                new InputStreamReader(
-                        file.equals("-") ? System.in : Files.newInputStream(Path.of(file)),
-                        StandardCharsets.ISO_8859_1),
-                1 << 16)) {
-            for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-                progress.advance(line.length() + 1L);
-                if (line.length() > Hubs.MAX_MESSAGE_BYTES) {
-                    System.err.printf(
-                            "%s:%d: not sent, for it is over the hub's limit of 1 MB%n", file, lines.getLineNumber());
-                    refused++;
-                } else if (!line.isBlank()) {
-                    sender.add(Slice.of(line.getBytes(StandardCharsets.ISO_8859_1)));
-                    sent++;
-                }
-                if (file.equals("-") && !lines.ready()) {
-                    sender.flush();
-                }
-            }
+            report.lines().forEach(System.err::println);
+            return report.allRejected() ? 1 : 0;
         }
     }
 }

@@ -2,10 +2,12 @@ package io.sessionizer.launcher.commands;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.sessionizer.launcher.cli.ConfigFileOption;
 import io.sessionizer.launcher.cli.PipelineOptions;
 import io.sessionizer.service.connect.Connections;
 import io.sessionizer.service.hub.HubFollower;
 import io.sessionizer.service.hub.Hubs;
+import io.sessionizer.service.plan.Plan;
 import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -26,6 +28,9 @@ public final class TailCommand implements Callable<Integer> {
     @Mixin
     private final PipelineOptions pipeline = new PipelineOptions();
 
+    @Mixin
+    private final ConfigFileOption config = new ConfigFileOption();
+
     @Option(names = "--from-start", description = "Begin with the oldest message, rather than the next one.")
     private boolean fromStart;
 
@@ -43,6 +48,9 @@ public final class TailCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException, ExecutionException {
+        if (config.isGiven()) {
+            Plan unused = Plan.of(config.config());
+        }
         PrintStream out = new PrintStream(
                 new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 16), false, UTF_8);
         try (Hubs hubs = pipeline.connections().hubs();

@@ -3,9 +3,10 @@ package io.sessionizer.launcher.commands;
 import io.sessionizer.launcher.cli.ConfigOptions;
 import io.sessionizer.launcher.cli.Lifetime;
 import io.sessionizer.service.Worker;
+import io.sessionizer.service.config.Config;
 import io.sessionizer.service.connect.Connections;
 import io.sessionizer.service.connect.Pipeline;
-import io.sessionizer.service.plan.Config;
+import io.sessionizer.service.plan.Plan;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import org.slf4j.LoggerFactory;
@@ -19,7 +20,8 @@ public final class WorkerCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        Config config = options.config(Config.DEFAULT_TIMEOUT);
+        Config config = options.config();
+        Plan unused = Plan.of(config); // Its mistakes come first, as they need no service to find.
         Connections connections = new Connections(System.getenv());
         Duration landEvery = connections.landEvery();
         try (Lifetime lifetime = new Lifetime()) {

@@ -1,4 +1,4 @@
-/** One class for each command that talks to a pipeline. */
+/** One class for each command but dev. */
 @NullMarked
 package io.sessionizer.launcher.commands;
 

@@ -26,8 +26,8 @@ final class DemoTraffic implements AutoCloseable {
     private final EventSender sender;
     private final Loop loop;
 
-    DemoTraffic(Hubs hubs) {
-        sender = new EventSender(hubs, Hubs.INPUT);
+    DemoTraffic(Hubs hubs, String hub) {
+        sender = new EventSender(hubs, hub);
         loop = Loop.every(Duration.ofMillis(500), "demo", this::tick);
     }
 

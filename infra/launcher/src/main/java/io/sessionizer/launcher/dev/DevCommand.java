@@ -4,12 +4,12 @@ import io.sessionizer.launcher.cli.ConfigOptions;
 import io.sessionizer.launcher.cli.ConnectionFile;
 import io.sessionizer.launcher.cli.Lifetime;
 import io.sessionizer.service.Worker;
+import io.sessionizer.service.config.Config;
 import io.sessionizer.service.connect.Connections;
 import io.sessionizer.service.connect.Pipeline;
-import io.sessionizer.service.plan.Config;
+import io.sessionizer.service.plan.Plan;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -17,7 +17,6 @@ import picocli.CommandLine.Option;
 
 @Command(name = "dev", description = "Run everything on this machine, on loopback.")
 public final class DevCommand implements Callable<Integer> {
-    private static final Duration DEMO_TIMEOUT = Duration.ofSeconds(5);
 
     @Mixin
     private final ConfigOptions options = new ConfigOptions();
@@ -33,10 +32,12 @@ public final class DevCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        Config config = options.config(demo ? DEMO_TIMEOUT : Config.DEFAULT_TIMEOUT);
+        Config config = options.mergedOver(
+                demo ? Config.defaults().withFlag("--demo", "windows.sessions.timeout", "5s") : Config.defaults());
+        Plan plan = Plan.of(config);
         try (Lifetime lifetime = new Lifetime()) {
             HealthServer health = lifetime.keep(new HealthServer(port));
-            LocalServices services = lifetime.keep(new LocalServices(data));
+            LocalServices services = lifetime.keep(new LocalServices(data, plan));
             Connections connections = new Connections(services.variables());
             Pipeline pipeline = lifetime.keep(new Pipeline(connections));
             lifetime.keep(new SessionPrinter(pipeline.hubs(), LocalServices.CONSOLE_GROUP, System.out));
@@ -50,7 +51,7 @@ public final class DevCommand implements Callable<Integer> {
                     Send it events with 'sessionizer send FILE', or source %s for your own producer.
                     """, health.url(), data, file.path());
             if (demo) {
-                lifetime.keep(new DemoTraffic(pipeline.hubs()));
+                lifetime.keep(new DemoTraffic(pipeline.hubs(), plan.input().hub()));
             }
             lifetime.awaitSignal();
         }

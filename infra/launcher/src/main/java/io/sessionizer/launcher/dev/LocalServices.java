@@ -9,6 +9,7 @@ import io.sessionizer.localhub.LocalHub;
 import io.sessionizer.localtools.RedisServer;
 import io.sessionizer.service.connect.Variable;
 import io.sessionizer.service.hub.Hubs;
+import io.sessionizer.service.plan.Plan;
 import io.sessionizer.service.support.SetupException;
 import java.io.IOException;
 import java.net.BindException;
@@ -27,7 +28,7 @@ final class LocalServices implements AutoCloseable {
     private final LocalHub hub;
     private final RedisServer redis;
 
-    LocalServices(Path data) throws IOException {
+    LocalServices(Path data, Plan plan) throws IOException {
         folder = data.toAbsolutePath().normalize();
         try {
             Files.createDirectories(folder);
@@ -38,9 +39,12 @@ final class LocalServices implements AutoCloseable {
         hub = startHub(folder);
         // Only now, with the hub's lock held, is the file known to be a dead run's.
         new ConnectionFile(folder).delete();
-        hub.createHub(Hubs.INPUT, HubSpec.of(PARTITIONS));
+        hub.createHub(
+                plan.input().hub(),
+                HubSpec.of(PARTITIONS).withConsumerGroups(plan.input().consumerGroup()));
         hub.createHub(Hubs.SHARDS, HubSpec.of(PARTITIONS));
-        hub.createHub(Hubs.OUTPUT, HubSpec.of(PARTITIONS).withConsumerGroups(CONSOLE_GROUP));
+        plan.outputHubs()
+                .forEach(name -> hub.createHub(name, HubSpec.of(PARTITIONS).withConsumerGroups(CONSOLE_GROUP)));
         redis = RedisServer.start(folder.resolve("redis"), 0);
     }
 

@@ -57,7 +57,8 @@ final class SessionPrinter implements AutoCloseable {
             return "(a message that is not JSON)";
         }
         String event = row.path("event").asText();
-        String who = row.path("user_id").asText(row.path("anonymous_id").asText(""));
+        String who = row.path("user_id")
+                .asText(row.path("anonymous_id").asText(row.path("window").asText("")));
         long events = row.path("event_count").asLong();
         String totals = event.equals("session_start")
                 ? ""
@@ -70,13 +71,12 @@ final class SessionPrinter implements AutoCloseable {
         String line = "%s  %-14s %s  %-14s %-7s %s"
                 .formatted(
                         TIME.format(Instant.ofEpochMilli(message.arrival())),
-                        event,
+                        event + (row.has("branch") ? " " + row.path("branch").asText() : ""),
                         row.path("session_id").asText(),
                         who,
                         row.path("channel").asText(""),
                         totals);
-        // An id must not be able to steer the terminal.
-        return line.replaceAll("\\p{Cc}", "?").stripTrailing();
+        return Failures.printable(line).stripTrailing();
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.sessionizer.service.connect;
 
 import com.azure.messaging.eventhubs.models.EventHubConnectionStringProperties;
 import com.google.common.base.Preconditions;
+import io.sessionizer.history.registry.Registry;
 import io.sessionizer.service.hub.Hubs;
 import io.sessionizer.service.support.SetupException;
 import io.sessionizer.windows.Durations;
@@ -9,6 +10,7 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import redis.clients.jedis.ConnectionPoolConfig;
 import redis.clients.jedis.DefaultJedisClientConfig;
 import redis.clients.jedis.RedisClient;
@@ -82,11 +84,20 @@ public record Connections(Map<String, String> environment) {
         });
     }
 
-    public Storage storage() {
+    /** The registry, if it is in a folder, and so can be read with no credential. */
+    public Optional<Registry> localRegistry() {
+        return localFolder().map(folder -> storage().registry());
+    }
+
+    private Optional<String> localFolder() {
         return Variable.DATA_DIR
                 .in(environment)
                 .filter(folder ->
-                        Variable.STORAGE_CONNECTION_STRING.in(environment).isEmpty())
+                        Variable.STORAGE_CONNECTION_STRING.in(environment).isEmpty());
+    }
+
+    public Storage storage() {
+        return localFolder()
                 .map(folder -> Variable.DATA_DIR.reach("the folder " + folder, () -> Storage.inFolder(Path.of(folder))))
                 .orElseGet(() -> Storage.inAzure(environment, pipelineName()));
     }

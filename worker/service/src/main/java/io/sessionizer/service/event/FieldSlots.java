@@ -9,10 +9,13 @@ public final class FieldSlots {
     private final Map<List<String>, Integer> slots = new LinkedHashMap<>();
 
     public int slotOf(List<String> path) {
-        return slots.computeIfAbsent(List.copyOf(path), unused -> slots.size());
+        return slots.computeIfAbsent(List.copyOf(path), unused -> size());
     }
 
-    /** In the order of their slots. */
+    public int size() {
+        return StandardField.values().length + slots.size();
+    }
+
     public List<List<String>> paths() {
         return List.copyOf(slots.keySet());
     }

@@ -9,15 +9,6 @@ import org.jspecify.annotations.Nullable;
 public final class Ids {
     public static final int MAX_LENGTH = 2_048;
 
-    /** A value that cannot serve as an id. */
-    public static final class BadId extends RuntimeException {
-        private static final long serialVersionUID = 1;
-
-        BadId(String message) {
-            super(message, null, false, false);
-        }
-    }
-
     private Ids() {}
 
     public static @Nullable String of(String field, @Nullable Object value) {
@@ -25,12 +16,12 @@ public final class Ids {
             return null;
         }
         if (value instanceof Map || value instanceof List) {
-            throw new BadId(
+            throw new BadFieldException(
                     field + " must be text or a number, not " + (value instanceof Map ? "an object" : "an array"));
         }
         String text = value instanceof BigDecimal number ? plain(number) : value.toString();
         if (text.length() > MAX_LENGTH) {
-            throw new BadId("%s is longer than %d characters".formatted(field, MAX_LENGTH));
+            throw new BadFieldException("%s is longer than %d characters".formatted(field, MAX_LENGTH));
         }
         return isNone(text) ? null : text;
     }

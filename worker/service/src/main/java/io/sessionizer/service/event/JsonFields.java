@@ -10,10 +10,13 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,22 +39,32 @@ public final class JsonFields {
     }
 
     private final Node root = new Node();
-    private final int slotCount;
 
-    /** Each path's value goes to the slot of its index. */
-    public JsonFields(List<List<String>> paths) {
-        slotCount = paths.size();
-        for (int slot = 0; slot < slotCount; slot++) {
+    public JsonFields(Collection<List<String>> paths, ToIntFunction<List<String>> slotOf) {
+        for (List<String> path : paths) {
             Node node = root;
-            for (String name : paths.get(slot)) {
+            for (String name : path) {
                 node = node.children.computeIfAbsent(name.intern(), unused -> new Node());
             }
-            node.slot = slot;
+            node.slot = slotOf.applyAsInt(path);
         }
     }
 
-    public int slotCount() {
-        return slotCount;
+    /** The dotted path of every field in an object. */
+    public static List<String> pathsIn(Slice json) {
+        JsonFields whole = new JsonFields(List.of(), path -> 0);
+        whole.root.slot = 0;
+        @Nullable Object[] value = new Object[1];
+        whole.read(json, value);
+        return pathsIn("", value[0]).toList();
+    }
+
+    private static Stream<String> pathsIn(String path, @Nullable Object value) {
+        return value instanceof Map<?, ?> map
+                ? map.entrySet().stream()
+                        .flatMap(
+                                field -> pathsIn((path.isEmpty() ? "" : path + ".") + field.getKey(), field.getValue()))
+                : Stream.of(path);
     }
 
     /** Fills the slots and returns null, or says why the bytes are not a JSON object. */
@@ -61,11 +74,7 @@ public final class JsonFields {
         }
         try (JsonParser parser = JSON.createParser(json.array(), json.offset(), json.length())) {
             boolean isObject = parser.nextToken() == JsonToken.START_OBJECT;
-            if (isObject) {
-                readObject(parser, root, slots);
-            } else {
-                parser.skipChildren();
-            }
+            readField(parser, isObject ? root : null, slots);
             if (parser.nextToken() != null) {
                 return new Rejection(Rejection.Reason.NOT_JSON, "more follows the first JSON value");
             }
@@ -92,15 +101,19 @@ public final class JsonFields {
 
     private static void readObject(JsonParser parser, Node node, @Nullable Object[] slots) throws IOException {
         for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
-            JsonToken token = parser.nextToken();
-            Node child = node.children.get(name);
-            if (child != null && child.slot >= 0) {
-                fill(child, readValue(parser), slots);
-            } else if (child != null && token == JsonToken.START_OBJECT) {
-                readObject(parser, child, slots);
-            } else {
-                parser.skipChildren();
-            }
+            parser.nextToken();
+            readField(parser, node.children.get(name), slots);
+        }
+    }
+
+    private static void readField(JsonParser parser, @Nullable Node wanted, @Nullable Object[] slots)
+            throws IOException {
+        if (wanted != null && wanted.slot >= 0) {
+            fill(wanted, readValue(parser), slots);
+        } else if (wanted != null && parser.currentToken() == JsonToken.START_OBJECT) {
+            readObject(parser, wanted, slots);
+        } else {
+            parser.skipChildren();
         }
     }
 

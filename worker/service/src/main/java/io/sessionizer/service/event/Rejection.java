@@ -1,11 +1,9 @@
 package io.sessionizer.service.event;
 
-import com.google.common.base.Ascii;
 import java.util.Locale;
 
 /** Why input was not counted. */
 public record Rejection(Reason reason, String detail) implements Parsed {
-    private static final int LONGEST_QUOTE = 80;
 
     public enum Reason {
         NOT_JSON,
@@ -22,10 +20,5 @@ public record Rejection(Reason reason, String detail) implements Parsed {
         public String label() {
             return name().toLowerCase(Locale.ROOT);
         }
-    }
-
-    /** A user's value, short enough for a detail. */
-    public static String quote(Object value) {
-        return "'" + Ascii.truncate(value.toString(), LONGEST_QUOTE, "...") + "'";
     }
 }

@@ -22,6 +22,7 @@ public final class EventSender {
     private final ByteArrayOutputStream lines = new ByteArrayOutputStream();
     private final Deque<CompletableFuture<Void>> inFlight = new ArrayDeque<>();
     private List<byte[]> messages = new ArrayList<>();
+    private long added;
 
     public EventSender(Hubs hubs, String hub) {
         this.hubs = hubs;
@@ -32,11 +33,23 @@ public final class EventSender {
         if (lines.size() + event.length() > MESSAGE_BYTES) {
             endMessage();
         }
-        if (messages.size() == MESSAGES_PER_SEND) {
+        if (messages.size() >= MESSAGES_PER_SEND) {
             flush();
         }
         lines.write(event.array(), event.offset(), event.length());
         lines.write('\n');
+        added++;
+    }
+
+    /** For text that could run into its neighbours. */
+    public void addAlone(Slice text) {
+        endMessage();
+        messages.add(text.toBytes());
+        added++;
+    }
+
+    public long added() {
+        return added;
     }
 
     /** Starts sending all that was added. */

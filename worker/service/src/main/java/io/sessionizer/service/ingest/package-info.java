@@ -1,4 +1,4 @@
-/** Publishes users' events to the input hub. */
+/** Reads users' files, and publishes events to the input hub. */
 @NullMarked
 package io.sessionizer.service.ingest;
 

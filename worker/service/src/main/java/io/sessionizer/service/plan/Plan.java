@@ -1,60 +1,145 @@
 package io.sessionizer.service.plan;
 
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Iterables;
+import io.sessionizer.service.config.Config;
+import io.sessionizer.service.config.Setting;
 import io.sessionizer.service.event.EventReader;
-import io.sessionizer.service.event.FieldSlots;
-import io.sessionizer.service.event.Ids;
-import io.sessionizer.service.event.InputMapping;
-import io.sessionizer.service.event.JsonFields;
+import io.sessionizer.service.event.Rejection;
+import io.sessionizer.service.event.StandardField;
+import io.sessionizer.service.files.FileHints;
+import io.sessionizer.service.hub.Hubs;
+import io.sessionizer.service.support.Spelling;
+import java.time.DateTimeException;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One version of the config, ready to run. Safe to share between threads. */
+/** One version of the config, checked and ready to run. Safe to share between threads. */
 public final class Plan {
+    static final List<String> SETTINGS = List.of("timezone", "input", "rejected", "windows");
+
+    private static final int MAX_WINDOWS = 100;
+
     private final int version;
-    private final List<WindowPlan> windows;
+    private final @Nullable Plan earlier;
+    private final Formulas formulas;
+    private final InputPlan input;
+    private final @Nullable String rejectedHub;
+    private final List<WindowPlan> windows = new ArrayList<>();
+    /** By number. A window that was removed stays, so that its open sessions end and land as usual. */
+    private final List<WindowPlan> everyWindow = new ArrayList<>();
+
     private final EventReader reader;
     private final EventReader keyReader;
+    private final String yaml;
 
-    public Plan(int version, Config config) {
-        this.version = version;
-        this.windows = List.of(new WindowPlan(0, "sessions", version, config));
-        FieldSlots slots = new FieldSlots();
-        InputMapping.Source user = source(slots, config.user(), "user_id", "userId");
-        InputMapping.Source anonymous = source(slots, null, "anonymous_id", "anonymousId");
-        InputMapping.Source channel = source(slots, config.channel(), "channel");
-        JsonFields keyFields = new JsonFields(slots.paths());
-        InputMapping mapping = new InputMapping(
-                user,
-                anonymous,
-                source(slots, null, "message_id", "messageId"),
-                source(slots, null, "event", "type"),
-                channel,
-                source(slots, config.time(), "timestamp"),
-                ZoneOffset.UTC);
-        JsonFields allFields = new JsonFields(slots.paths());
-        this.reader = new EventReader(mapping, allFields, allFields.slotCount());
-        this.keyReader = new EventReader(mapping, keyFields, allFields.slotCount());
+    /** Throws a {@link ConfigException} with every mistake in the config. */
+    public static Plan of(Config config) {
+        return new Plan(config, null);
     }
 
-    private static InputMapping.Source source(FieldSlots slots, @Nullable String chosen, String... standard) {
-        int[] places = (chosen == null ? Stream.of(standard) : Stream.of(chosen))
-                .mapToInt(path -> slots.slotOf(List.of(path.split("\\.", -1))))
-                .toArray();
-        return fields -> {
-            for (int place : places) {
-                Object value = fields[place];
-                if (value != null && !(value instanceof String text && Ids.isNone(text))) {
-                    return value;
-                }
+    Plan(Config config, @Nullable Plan earlier) {
+        this.earlier = earlier;
+        version = earlier == null ? 1 : earlier.version + 1;
+        Setting root = config.root().allowing(SETTINGS);
+        formulas = new Formulas(root.get("timezone", "UTC").parse(Plan::zone, ZoneOffset.UTC));
+        input = new InputPlan(root.section("input"), formulas);
+        if (earlier != null
+                && !(input.hub() + input.consumerGroup())
+                        .equalsIgnoreCase(earlier.input.hub() + earlier.input.consumerGroup())) {
+            root.section("input")
+                    .mistake(
+                            ": this pipeline's positions are in the hub %s and the group %s. To read another, start a new pipeline."
+                                    .formatted(earlier.input.hub(), earlier.input.consumerGroup()));
+        }
+        rejectedHub = root.find("rejected")
+                .flatMap(rejected -> rejected.allowing(List.of("hub")).find("hub"))
+                .map(hub -> HubNames.read(hub, Set.of(Hubs.SHARDS, input.hub())))
+                .orElse(null);
+        readWindows(root.section("windows"));
+        config.throwIfMistaken();
+
+        yaml = config.toYaml();
+        reader = input.reader(EnumSet.allOf(StandardField.class), formulas.slots.paths());
+        List<EventScope> keys =
+                windows.stream().map(window -> window.key().scope()).toList();
+        keyReader = input.reader(
+                keys.stream().flatMap(key -> key.usedStandard.stream()).collect(Collectors.toSet()),
+                keys.stream().flatMap(key -> key.usedPaths.stream()).toList());
+    }
+
+    private void readWindows(Setting section) {
+        everyWindow.addAll(earlier == null ? List.of() : earlier.everyWindow);
+        section.entries().forEach((name, setting) -> {
+            int known = Iterables.indexOf(everyWindow, window -> window.name().equals(name));
+            WindowPlan window = new WindowPlan(
+                    known < 0 ? everyWindow.size() : known,
+                    version,
+                    name,
+                    setting,
+                    input,
+                    formulas,
+                    known < 0 ? null : everyWindow.get(known));
+            windows.add(window);
+            if (known < 0) {
+                everyWindow.add(window);
+            } else {
+                everyWindow.set(known, window);
             }
-            return null;
-        };
+        });
+        if (windows.isEmpty() || windows.size() > MAX_WINDOWS) {
+            section.mistake(" must have from 1 to %d windows.".formatted(MAX_WINDOWS));
+        }
+    }
+
+    private static ZoneId zone(String name) {
+        try {
+            return ZoneId.of(name);
+        } catch (DateTimeException e) {
+            throw new IllegalArgumentException(
+                    "'%s' is not a time zone. %s"
+                            .formatted(
+                                    name,
+                                    Spelling.nearest(name, new TreeSet<>(ZoneId.getAvailableZoneIds()))
+                                            .map(zone -> "Did you mean " + zone + "?")
+                                            .orElse("Use a name such as Europe/Berlin.")),
+                    e);
+        }
     }
 
     public int version() {
         return version;
+    }
+
+    public ZoneId zone() {
+        return formulas.zone;
+    }
+
+    public InputPlan input() {
+        return input;
+    }
+
+    public @Nullable String rejectedHub() {
+        return rejectedHub;
+    }
+
+    /** Every hub that gets messages. */
+    public Set<String> outputHubs() {
+        Stream<String> branchHubs = windows.stream()
+                .flatMap(window -> window.rows().branches().stream())
+                .map(BranchPlan::hub);
+        return Stream.concat(Stream.concat(Stream.of(Hubs.OUTPUT), Stream.ofNullable(rejectedHub)), branchHubs)
+                .collect(Collectors.toCollection(LinkedHashSet::new));
     }
 
     /** The windows that take events. */
@@ -63,15 +148,44 @@ public final class Plan {
     }
 
     public WindowPlan window(int number) {
-        return windows.get(number);
+        return everyWindow.get(number);
     }
 
     public EventReader reader() {
         return reader;
     }
 
+    /** A removed window reads events as the last config that had it did. */
+    public EventReader readerFor(WindowPlan window) {
+        return window.version() == version || earlier == null ? reader : earlier.readerFor(window);
+    }
+
     /** Reads only what the windows' keys need. */
     public EventReader keyReader() {
         return keyReader;
+    }
+
+    /** For an event that no window has a key for. */
+    public Rejection noKey() {
+        return new Rejection(
+                Rejection.Reason.NO_IDENTITY,
+                "the event has no "
+                        + windows.stream()
+                                .map(window -> window.key().needs())
+                                .distinct()
+                                .collect(joining(", and no ")));
+    }
+
+    public FileHints fileHints() {
+        return new FileHints(formulas.slots.paths(), input.pathsOf(StandardField.TIMESTAMP));
+    }
+
+    public List<Formula> formulasOnEvents() {
+        return formulas.onEvents;
+    }
+
+    /** The effective config, with every default in it. */
+    public String yaml() {
+        return yaml;
     }
 }

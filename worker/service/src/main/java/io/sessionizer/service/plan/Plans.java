@@ -1,49 +1,60 @@
 package io.sessionizer.service.plan;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.sessionizer.history.registry.Registry;
-import java.io.UncheckedIOException;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import io.sessionizer.service.config.Config;
+import io.sessionizer.windows.bytes.StoredFormat;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 
 /** Every config that the pipeline has run, by version, so that a replay applies each where it applied before. */
 public final class Plans {
     private static final String KIND = "config";
-    private static final ObjectMapper JSON = new ObjectMapper();
+    private static final StoredFormat FORMAT = new StoredFormat("A stored config", 1);
 
     private final Registry registry;
-    private final Map<Integer, Plan> compiled = new ConcurrentHashMap<>();
+    private final List<Plan> known = new ArrayList<>();
 
     public Plans(Registry registry) {
         this.registry = registry;
     }
 
-    /** Stores the config as the next version, unless it is the latest already. */
-    public Plan adopt(Config config) {
-        String text = JSON.valueToTree(config).toString();
-        for (int version = 1; ; version++) {
-            boolean same = registry.readOrCreate(KIND, Integer.toString(version), () -> text)
-                    .equals(text);
-            if (same && registry.read(KIND, Integer.toString(version + 1)).isEmpty()) {
-                return version(version);
+    /**
+     * Stores the config as the next version, unless it is the latest already.
+     *
+     * @throws ConfigException if it cannot follow the latest
+     */
+    public synchronized Plan adopt(Config config) {
+        while (true) {
+            Plan latest = latest().orElse(null);
+            Plan next = new Plan(config, latest);
+            if (latest != null && latest.yaml().equals(next.yaml())) {
+                return latest;
             }
+            registry.create(KIND, Integer.toString(next.version()), FORMAT.version() + "\n" + next.yaml());
         }
     }
 
-    public Plan version(int version) {
-        return compiled.computeIfAbsent(version, unused -> {
-            try {
-                return new Plan(
-                        version,
-                        JSON.readValue(
-                                registry.read(KIND, Integer.toString(version))
-                                        .orElseThrow()
-                                        .value(),
-                                Config.class));
-            } catch (JsonProcessingException e) {
-                throw new UncheckedIOException(e);
-            }
-        });
+    public synchronized Optional<Plan> latest() {
+        for (Optional<Registry.Entry> stored = readNext(); stored.isPresent(); stored = readNext()) {
+            String[] parts = stored.get().value().split("\n", 2);
+            FORMAT.check(Long.parseLong(parts[0]));
+            known.add(new Plan(
+                    Config.stored("config version " + (known.size() + 1), parts[1]),
+                    known.isEmpty() ? null : known.get(known.size() - 1)));
+        }
+        return known.isEmpty() ? Optional.empty() : Optional.of(known.get(known.size() - 1));
+    }
+
+    public synchronized Plan version(int version) {
+        if (version > known.size() && latest().map(Plan::version).orElse(0) < version) {
+            throw new IllegalStateException("config version " + version
+                    + " is not in this pipeline's storage; were its hubs or Redis used by another?");
+        }
+        return known.get(version - 1);
+    }
+
+    private Optional<Registry.Entry> readNext() {
+        return registry.read(KIND, Integer.toString(known.size() + 1));
     }
 }

@@ -1,4 +1,8 @@
 package io.sessionizer.service.plan;
 
-/** What a session keeps of its events beside their number: the first anonymous id, or an empty one. */
-public record Totals(long at, String anonymousId) {}
+import io.sessionizer.windows.aggregate.Accumulator;
+import org.jspecify.annotations.Nullable;
+
+/** A window's running totals, one for each aggregate. It is null for an aggregate that is newer than the window. */
+@SuppressWarnings("ArrayRecordComponent")
+public record Totals(@Nullable Accumulator[] accumulators) {}

@@ -1,89 +1,95 @@
 package io.sessionizer.service.plan;
 
 import io.sessionizer.history.TableShape;
+import io.sessionizer.service.config.Setting;
 import io.sessionizer.service.event.Event;
-import io.sessionizer.windows.Aggregate;
-import io.sessionizer.windows.Codec;
-import io.sessionizer.windows.EndReason;
+import io.sessionizer.service.hub.Hubs;
+import io.sessionizer.windows.Branch;
+import io.sessionizer.windows.Durations;
 import io.sessionizer.windows.Key;
 import io.sessionizer.windows.Result;
 import io.sessionizer.windows.Rules;
 import io.sessionizer.windows.SessionShape;
+import io.sessionizer.windows.Shape;
 import io.sessionizer.windows.Trigger;
-import io.sessionizer.windows.WindowId;
-import io.sessionizer.windows.bytes.ByteReader;
-import io.sessionizer.windows.bytes.ByteWriter;
-import io.sessionizer.windows.row.Column;
-import io.sessionizer.windows.row.ColumnType;
+import io.sessionizer.windows.TumblingShape;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One window of the config: its key, its rules and its rows. */
+/** One window of the config: which events it takes, its rules and its rows. */
 public final class WindowPlan {
-    private static final Aggregate<Event, Totals> TOTALS = new Aggregate<>() {
-        @Override
-        public Totals empty() {
-            return new Totals(Long.MAX_VALUE, "");
-        }
+    static final List<String> SETTINGS = Stream.concat(
+                    Timing.SETTINGS.stream(), Stream.of("key", "where", "aggregates", "fields", "branches"))
+            .toList();
 
-        @Override
-        public Totals add(Totals total, Event event) {
-            return event.anonymousId() == null
-                    ? total
-                    : merge(total, new Totals(event.timestamp(), event.anonymousId()));
-        }
-
-        @Override
-        public Totals merge(Totals total, Totals other) {
-            return (total.at() != other.at()
-                            ? total.at() < other.at()
-                            : total.anonymousId().compareTo(other.anonymousId()) < 0)
-                    ? total
-                    : other;
-        }
-    };
+    private static final Set<String> OTHER_TABLES = Set.of("events", "rejected");
 
     private final int number;
-    private final int configVersion;
-    private final Rules<Event, Totals> rules;
-    private final TableShape table;
+    private final int version;
+    private final String name;
+    private final RowPlan rows;
+    private final Timing timing;
+    private final @Nullable Formula where;
+    /** What decides where its state is, by setting. */
+    private final Map<String, String> placement = new LinkedHashMap<>();
 
-    WindowPlan(int number, String name, int configVersion, Config config) {
+    /** {@code earlier} is the window of this name in the last config that had one. */
+    WindowPlan(
+            int number,
+            int version,
+            String name,
+            Setting setting,
+            InputPlan input,
+            Formulas formulas,
+            @Nullable WindowPlan earlier) {
         this.number = number;
-        this.configVersion = configVersion;
-        long day = Duration.ofDays(1).toMillis();
-        this.rules = new Rules<>(
+        this.version = version;
+        this.name = name;
+        if (!name.matches("[a-z][a-z0-9_-]{0,63}") || OTHER_TABLES.contains(name)) {
+            setting.mistake(
+                    " cannot name a window. Use lower-case letters, digits, '_' and '-', and neither events nor rejected.");
+        }
+        setting.allowing(SETTINGS);
+        rows = new RowPlan(
                 name,
-                new SessionShape(config.timeoutMillis(), day),
-                config.latenessMillis(),
-                false,
-                day,
-                Trigger.NONE,
-                TOTALS,
-                List.of());
-        this.table = new TableShape(
-                name,
-                List.of(
-                        Column.of("window", ColumnType.TEXT),
-                        Column.of("session_id", ColumnType.TEXT),
-                        Column.of("user_id", ColumnType.TEXT),
-                        Column.of("anonymous_id", ColumnType.TEXT),
-                        Column.of("channel", ColumnType.TEXT),
-                        Column.of("started_at", ColumnType.TIMESTAMP),
-                        Column.of("ended_at", ColumnType.TIMESTAMP),
-                        Column.of("event_count", ColumnType.INTEGER),
-                        Column.of("duration_ms", ColumnType.INTEGER),
-                        Column.of("end_reason", ColumnType.TEXT),
-                        Column.of("late", ColumnType.BOOLEAN),
-                        Column.of("revision", ColumnType.INTEGER),
-                        Column.of("config_version", ColumnType.INTEGER),
-                        Column.listOf("merged_ids", ColumnType.TEXT),
-                        Column.listOf("branches", ColumnType.TEXT)),
-                "started_at",
-                Set.of("session_id"));
+                setting,
+                formulas,
+                version,
+                Set.of(Hubs.SHARDS, input.hub()),
+                earlier == null ? null : earlier.rows);
+        timing = new Timing(setting, key(), formulas.zone);
+        where = setting.find("where")
+                .map(condition -> formulas.condition(condition, formulas.eventScope()))
+                .orElse(null);
+
+        placement.put("type", isSession() ? "session" : "tumbling");
+        placement.put("key", key().toString());
+        key().scope().usedStandard.forEach(field -> placement.put("input." + field.label(), input.textOf(field)));
+        if (timing.shapeFor(null) instanceof TumblingShape tumbling) {
+            placement.put(
+                    "size",
+                    Durations.format(Duration.ofMillis(tumbling.size()))
+                            + (tumbling.followsZone() ? " in " + tumbling.zone() : ""));
+        }
+        if (earlier != null) {
+            refuseMoves(earlier, setting);
+        }
+    }
+
+    private void refuseMoves(WindowPlan earlier, Setting setting) {
+        earlier.placement.entrySet().stream()
+                .filter(was -> !was.getValue().equals(placement.get(was.getKey())))
+                .findFirst()
+                .ifPresent(was -> setting.mistake(
+                        (": this pipeline has run it with %s %s, and changing that would move its state. "
+                                        + "Give the window a new name, which starts a new table, or start a new pipeline (for dev, another --data).")
+                                .formatted(was.getKey(), was.getValue())));
     }
 
     /** Names the window in stored state. It never changes. */
@@ -91,60 +97,70 @@ public final class WindowPlan {
         return number;
     }
 
+    int version() {
+        return version;
+    }
+
     public String name() {
-        return rules.name();
+        return name;
+    }
+
+    public boolean isSession() {
+        return timing.shapeFor(null) instanceof SessionShape;
+    }
+
+    public boolean rejectsLate() {
+        return timing.rejectsLate;
+    }
+
+    public KeyPlan key() {
+        return rows.key();
+    }
+
+    public RowPlan rows() {
+        return rows;
+    }
+
+    public Aggregates aggregates() {
+        return rows.aggregates();
     }
 
     public TableShape table() {
-        return table;
+        return rows.table();
     }
 
-    public @Nullable Key keyOf(Event event) {
-        if (event.userId() == null && event.anonymousId() == null) {
-            return null;
-        }
-        return Key.of(event.userId(), event.userId() == null ? event.anonymousId() : null, event.channel());
+    /** What the aggregates take from the event, or null if the window's filter leaves it out. */
+    public @Nullable Reading readingOf(Event event, ExpressionFailures failures) {
+        return where == null || where.holds(event.fields(), failures)
+                ? aggregates().readingOf(event, failures)
+                : null;
     }
 
-    public Rules<Event, Totals> rules() {
-        return rules;
+    public Shape shapeFor(Key key) {
+        return timing.shapeFor(timing.differsByChannel() ? key().channelOf(key) : null);
     }
 
-    public Codec<Totals> codec() {
-        return new Codec<>() {
-            @Override
-            public void write(Totals value, ByteWriter out) {
-                out.signed(value.at());
-                out.text(value.anonymousId());
-            }
-
-            @Override
-            public Totals read(ByteReader in) {
-                return new Totals(in.signed(), in.text());
-            }
-        };
+    /** {@code rowOf} lets a caller make each row once, for all branches and its message. */
+    public Rules<Reading, Totals> liveRules(Shape shape, Function<Result<Totals>, @Nullable Object[]> rowOf) {
+        List<Branch<Totals>> branches = rows.branches().stream()
+                .map(branch -> new Branch<Totals>(
+                        branch.name(),
+                        branch.at(),
+                        result -> RowPlan.branchesIn(rowOf.apply(result)).contains(branch.name())))
+                .toList();
+        return new Rules<>(
+                name,
+                shape,
+                timing.latenessFor(shape),
+                timing.rejectsLate,
+                timing.dedupe,
+                timing.trigger,
+                aggregates(),
+                branches);
     }
 
-    /** In the order of the table's columns. */
-    public @Nullable Object[] row(Result<Totals> result) {
-        List<@Nullable String> key = result.key().parts();
-        EndReason reason = result.endReason();
-        return new @Nullable Object[] {
-            name(),
-            result.id().toString(),
-            key.get(0),
-            result.total().anonymousId().isEmpty() ? null : result.total().anonymousId(),
-            key.get(2),
-            result.start(),
-            result.end(),
-            result.eventCount(),
-            result.end() - result.start(),
-            reason == null ? null : reason.name().toLowerCase(Locale.ROOT),
-            result.late(),
-            (long) result.revision(),
-            (long) configVersion,
-            result.mergedIds().stream().map(WindowId::toString).toList(),
-            List.of()
-        };
+    /** For events that come in time order, of which only the final rows are wanted. */
+    public Rules<Reading, Totals> fileRules(Shape shape) {
+        return new Rules<>(name, shape, 0, false, timing.dedupe, Trigger.NONE, aggregates(), List.of());
     }
 }

@@ -7,6 +7,7 @@ import io.sessionizer.service.event.Slice;
 import io.sessionizer.service.hub.HubMessage;
 import io.sessionizer.service.pack.PackedEvent;
 import io.sessionizer.service.pack.Sharding;
+import io.sessionizer.service.plan.ExpressionFailures;
 import io.sessionizer.service.plan.Plan;
 import io.sessionizer.service.plan.WindowPlan;
 import io.sessionizer.windows.Key;
@@ -51,7 +52,7 @@ final class Addresser implements MessageSplitter.Sink {
         }
         int first = addressed.size();
         for (WindowPlan window : plan.windows()) {
-            Key key = window.keyOf(event);
+            Key key = window.key().of(event, ExpressionFailures.IGNORED);
             if (key != null) {
                 addOnce(
                         first,

@@ -38,7 +38,7 @@ public final class RouteStage implements HubReader.Stage, RouteStep.Input, AutoC
 
     public RouteStage(Pipeline pipeline, Plan plan) {
         hubs = pipeline.hubs();
-        input = new Subscription(Hubs.INPUT, Hubs.DEFAULT_GROUP, 1_000, Duration.ofMillis(40), 4_000);
+        input = new Subscription(plan.input().hub(), plan.input().consumerGroup(), 1_000, Duration.ofMillis(40), 4_000);
         checkpoints = pipeline.checkpoints(input);
         router = new Router(plan, pipeline.sharding(), Router.DEFAULT_MAX_EVENTS_AHEAD);
         step = new RouteStep(router, this, pipeline.state()::progress, hubs);

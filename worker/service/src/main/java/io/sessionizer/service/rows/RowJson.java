@@ -2,6 +2,8 @@ package io.sessionizer.service.rows;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import io.sessionizer.windows.row.Column;
 import io.sessionizer.windows.row.ColumnType;
@@ -33,15 +35,51 @@ public final class RowJson {
 
     /** {@code leading} holds names and texts in turn, which come before the columns. */
     public byte[] write(List<Column> columns, @Nullable Object[] row, String... leading) {
-        try {
-            json.writeStartObject();
+        return object(() -> {
             for (int i = 0; i < leading.length; i += 2) {
                 json.writeStringField(leading[i], leading[i + 1]);
             }
-            for (int i = 0; i < row.length; i++) {
-                json.writeFieldName(columns.get(i).name());
-                value(columns.get(i).type(), row[i]);
+            fields(columns, row);
+        });
+    }
+
+    /** An event's own fields, and then the columns. A field that has a column's name gains the prefix {@code event_}. */
+    public byte[] writeBeside(String event, List<Column> columns, @Nullable Object[] row) {
+        return object(() -> {
+            try (JsonParser parser = JSON.createParser(event)) {
+                for (parser.nextToken(); parser.nextToken() == JsonToken.FIELD_NAME; ) {
+                    String name = parser.currentName();
+                    json.writeFieldName(
+                            columns.stream().anyMatch(column -> column.name().equals(name)) ? "event_" + name : name);
+                    copyValue(parser);
+                }
             }
+            fields(columns, row);
+        });
+    }
+
+    /** Numbers keep their digits. */
+    private void copyValue(JsonParser parser) throws IOException {
+        int depth = 0;
+        do {
+            JsonToken token = parser.nextToken();
+            depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
+            if (token.isNumeric()) {
+                json.writeNumber(parser.getText());
+            } else {
+                json.copyCurrentEvent(parser);
+            }
+        } while (depth > 0);
+    }
+
+    private interface Content {
+        void write() throws IOException;
+    }
+
+    private byte[] object(Content content) {
+        try {
+            json.writeStartObject();
+            content.write();
             json.writeEndObject();
             json.flush();
             return buffer.toByteArray();
@@ -49,6 +87,13 @@ public final class RowJson {
             throw new UncheckedIOException(e);
         } finally {
             buffer.reset();
+        }
+    }
+
+    private void fields(List<Column> columns, @Nullable Object[] row) throws IOException {
+        for (int i = 0; i < columns.size(); i++) {
+            json.writeFieldName(columns.get(i).name());
+            value(columns.get(i).type(), row[i]);
         }
     }
 

@@ -2,35 +2,44 @@ package io.sessionizer.service.shard;
 
 import io.sessionizer.service.event.Event;
 import io.sessionizer.service.event.Rejection;
-import io.sessionizer.service.hub.Hubs;
 import io.sessionizer.service.hub.Outgoing;
 import io.sessionizer.service.pack.PackedEvent;
+import io.sessionizer.service.plan.ExpressionFailures;
+import io.sessionizer.service.plan.Plan;
 import io.sessionizer.service.plan.Totals;
 import io.sessionizer.service.plan.WindowPlan;
 import io.sessionizer.service.rows.EventRows;
+import io.sessionizer.service.rows.Messages;
 import io.sessionizer.service.rows.RejectedRows;
-import io.sessionizer.service.rows.RowJson;
 import io.sessionizer.service.rows.StagedRows;
 import io.sessionizer.service.state.Counter;
 import io.sessionizer.service.state.ShardProgress;
+import io.sessionizer.service.support.Failures;
 import io.sessionizer.windows.Announcement;
 import io.sessionizer.windows.Result;
 import io.sessionizer.windows.WindowId;
-import io.sessionizer.windows.WindowListener;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** What one step has to say: messages for the hubs, rows for history, and counts. */
-final class Outputs {
+final class Outputs implements ExpressionFailures {
+    private static final Logger LOG = LoggerFactory.getLogger(Outputs.class);
+    private static final Set<String> LOGGED_SETTINGS = ConcurrentHashMap.newKeySet();
+
+    private final Plan plan;
     private final ShardProgress progress;
-    private final RowJson json = new RowJson();
+    private final Messages writer = new Messages();
     private final List<Outgoing> messages = new ArrayList<>();
     private final StagedRows.Builder rows;
     private long position;
 
-    Outputs(ShardProgress progress, int expectedBytes) {
+    Outputs(Plan plan, ShardProgress progress, int expectedBytes) {
+        this.plan = plan;
         this.progress = progress;
         this.rows = new StagedRows.Builder(expectedBytes);
     }
@@ -40,36 +49,38 @@ final class Outputs {
         position = logPosition;
     }
 
-    WindowListener<Totals> listenerFor(WindowPlan window) {
-        return new WindowListener<>() {
-            @Override
-            public void announce(Announcement<Totals> announcement) {
-                WindowId id = announcement.result().id();
-                String event = "session_" + announcement.kind().name().toLowerCase(Locale.ROOT);
-                byte[] body = json.write(
-                        window.table().columns(),
-                        window.row(announcement.result()),
-                        "event",
-                        event,
-                        "event_id",
-                        id + "." + announcement.number());
-                messages.add(new Outgoing(Hubs.OUTPUT, id.low(), body));
-            }
+    void announce(WindowPlan window, Announcement<Totals> announcement, @Nullable Object[] row) {
+        messages.add(writer.announcement(window, announcement, row));
+    }
 
-            @Override
-            public void finish(Result<Totals> result) {
-                rows.addWindow(window, position, window.row(result));
-            }
-        };
+    void finish(WindowPlan window, Result<Totals> result) {
+        rows.addWindow(window, position, window.rows().rowOf(result, this));
     }
 
     void record(Event event, PackedEvent sent, @Nullable WindowId session) {
         rows.addEvent(position, EventRows.row(event, sent, session));
     }
 
+    /** {@code window} is null when no window could take the event. */
     void reject(Rejection rejection, @Nullable String window, PackedEvent sent) {
-        rows.addRejected(position, RejectedRows.row(rejection, window, sent));
+        @Nullable Object[] row = RejectedRows.row(rejection, window, sent);
+        rows.addRejected(position, row);
         progress.count(Counter.REJECTION.of(rejection.reason().label()), 1);
+        String hub = plan.rejectedHub();
+        if (hub != null) {
+            messages.add(writer.rejection(hub, sent.origin(), window, row));
+        }
+    }
+
+    @Override
+    public void failed(String setting, String cause) {
+        progress.count(Counter.EXPRESSION_FAILURE.of(setting), 1);
+        if (LOGGED_SETTINGS.add(setting)) {
+            LOG.warn(
+                    "{} failed and gave no value: {}. Further failures are only counted.",
+                    setting,
+                    Failures.printable(cause));
+        }
     }
 
     List<Outgoing> messages() {

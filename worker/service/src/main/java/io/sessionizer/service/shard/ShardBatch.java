@@ -1,11 +1,14 @@
 package io.sessionizer.service.shard;
 
 import io.sessionizer.service.event.Event;
+import io.sessionizer.service.event.EventReader;
 import io.sessionizer.service.event.Parsed;
 import io.sessionizer.service.event.Rejection;
 import io.sessionizer.service.pack.Pack;
 import io.sessionizer.service.pack.PackedEvent;
+import io.sessionizer.service.plan.ExpressionFailures;
 import io.sessionizer.service.plan.Plan;
+import io.sessionizer.service.plan.Reading;
 import io.sessionizer.service.plan.WindowPlan;
 import io.sessionizer.service.state.Counter;
 import io.sessionizer.service.state.ShardProgress;
@@ -13,33 +16,29 @@ import io.sessionizer.windows.Key;
 import io.sessionizer.windows.Outcome;
 import io.sessionizer.windows.Stamp;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /**
  * Applies a run of packs to a shard's keys. It uses no wall clock and no random number, and where the run begins or
  * ends changes nothing, so a replay says the same things at the same positions.
  */
 final class ShardBatch {
-    private static final Rejection NO_KEY =
-            new Rejection(Rejection.Reason.NO_IDENTITY, "the event has neither user_id nor anonymous_id");
+    private static final Rejection TOO_LATE =
+            new Rejection(Rejection.Reason.TOO_LATE, "the event arrived after allowed_lateness");
 
-    /** An event, and the keys of it that this shard holds. */
-    private record Delivery(PackedEvent sent, Parsed parsed, List<StateCache.Entry> keys) {}
-
-    /** A pack's new events, and the clock after it. */
-    private record Unpacked(long position, List<Delivery> deliveries, long clock) {}
+    /** A pack, as what there is to do once its keys are loaded, and the clock after it. */
+    private record Unpacked(long position, List<Runnable> work, long clock) {}
 
     private final ShardContext context;
     private final Plan plan;
     private final StateCache cache;
     private final ShardProgress progress;
     private final Outputs outputs;
-    private final Map<Integer, ShardWindow> windows = new HashMap<>();
+    private final List<ShardWindow> windows = new ArrayList<>();
     private final List<Unpacked> packs = new ArrayList<>();
     private final List<StateCache.Entry> due;
     private final Alarms alarms;
+    private long eventsRead;
 
     /** Reads the packs, moves the progress past them, and tells the cache which keys it must load. */
     ShardBatch(ShardContext context, StateCache cache, ShardProgress progress, List<Pack> run, List<byte[]> dueKeys) {
@@ -47,7 +46,8 @@ final class ShardBatch {
         this.plan = cache.plan();
         this.cache = cache;
         this.progress = progress;
-        this.outputs = new Outputs(progress, run.stream().mapToInt(Pack::size).sum() * 7 / 4 + 1024);
+        this.outputs =
+                new Outputs(plan, progress, run.stream().mapToInt(Pack::size).sum() * 7 / 4 + 1024);
         this.due =
                 dueKeys.stream().map(key -> cache.want(StateKey.fromBytes(key))).toList();
         run.forEach(this::unpack);
@@ -61,65 +61,94 @@ final class ShardBatch {
         due.forEach(alarms::watch);
         for (Unpacked pack : packs) {
             outputs.at(pack.position());
-            pack.deliveries().forEach(this::deliver);
+            pack.work().forEach(Runnable::run);
             alarms.ringBefore(
                     pack.clock(), entry -> window(entry.key.window()).advance(cache.toChange(entry), pack.clock()));
         }
-        windows.values().forEach(window -> window.addCountsTo(progress));
+        progress.count(Counter.READ.total(), eventsRead);
+        windows.forEach(window -> window.addCountsTo(progress));
         return outputs;
     }
 
     private void unpack(Pack pack) {
-        List<Delivery> deliveries = new ArrayList<>();
+        Plan routedBy = context.plans().version(pack.header().configVersion());
+        List<Runnable> work = new ArrayList<>();
         pack.forEachEvent(sent -> {
             if (progress.admit(sent.origin())) {
-                deliveries.add(read(sent));
+                eventsRead += sent.home() ? 1 : 0;
+                read(sent, routedBy, work);
             }
         });
         progress.finish(pack);
-        progress.count(
-                Counter.READ.total(),
-                deliveries.stream().filter(delivery -> delivery.sent().home()).count());
-        packs.add(new Unpacked(pack.position().sequence(), deliveries, progress.pipelineClock()));
+        packs.add(new Unpacked(pack.position().sequence(), work, progress.pipelineClock()));
     }
 
-    private Delivery read(PackedEvent sent) {
-        Parsed parsed = plan.reader().read(sent.payload(), sent.arrival(), sent.origin());
-        List<StateCache.Entry> keys = new ArrayList<>(1);
-        if (parsed instanceof Event event) {
-            for (WindowPlan window : plan.windows()) {
-                Key key = window.keyOf(event);
-                if (key != null && context.holds(key)) {
-                    keys.add(cache.want(new StateKey(window.number(), key)));
-                }
+    /** An event goes to the windows of the config that routed it, each under its newest rules. */
+    private void read(PackedEvent sent, Plan routedBy, List<Runnable> work) {
+        Parsed newest = plan.reader().read(sent.payload(), sent.arrival(), sent.origin());
+        boolean recorded = !sent.home();
+
+        for (WindowPlan routed : routedBy.windows()) {
+            ShardWindow window = window(routed.number());
+            EventReader reader = plan.readerFor(window.plan);
+            Parsed parsed =
+                    reader.equals(plan.reader()) ? newest : reader.read(sent.payload(), sent.arrival(), sent.origin());
+            Key key = parsed instanceof Event event
+                    ? window.plan.key().of(event, sent.home() ? outputs : ExpressionFailures.IGNORED)
+                    : null;
+            if (key != null && context.holds(key)) {
+                deliver(window, key, (Event) parsed, sent, !recorded, work);
+                recorded = true;
+            } else if (key == null && sent.home()) {
+                window.count(Counter.FILTERED, 1);
             }
         }
-        return new Delivery(sent, keys.isEmpty() && parsed instanceof Event ? NO_KEY : parsed, keys);
+        if (!recorded) {
+            reject(newest instanceof Rejection rejection ? rejection : routedBy.noKey(), sent, routedBy, work);
+        }
     }
 
-    private void deliver(Delivery delivery) {
-        PackedEvent sent = delivery.sent();
-        if (delivery.parsed() instanceof Event event) {
-            Stamp stamp = new Stamp(event.timestamp(), sent.arrival(), Stamp.hashOf(event.messageId()), sent.origin());
-            boolean home = sent.home();
-            for (StateCache.Entry entry : delivery.keys()) {
-                long alarm = entry.state.alarm();
-                Outcome outcome = window(entry.key.window()).add(cache.toChange(entry), event, stamp);
-                if (entry.state.alarm() != alarm) {
-                    alarms.watch(entry);
-                }
-                if (home && outcome.kind() != Outcome.Kind.DUPLICATE) {
-                    outputs.record(event, sent, outcome.window());
-                }
-                home = false;
-            }
-        } else if (sent.home()) {
-            outputs.reject((Rejection) delivery.parsed(), null, sent);
-            plan.windows().forEach(window -> window(window.number()).count(Counter.REJECTED, 1));
+    /** Every window has counted it as filtered out, for want of a key. */
+    private void reject(Rejection rejection, PackedEvent sent, Plan routedBy, List<Runnable> work) {
+        for (WindowPlan routed : routedBy.windows()) {
+            window(routed.number()).count(Counter.FILTERED, -1);
+            window(routed.number()).count(Counter.REJECTED, 1);
         }
+        work.add(() -> outputs.reject(rejection, null, sent));
+    }
+
+    /** The window that {@code records} an event puts it in history, so it must know a repeat even of one that it filters out. */
+    private void deliver(
+            ShardWindow window, Key key, Event event, PackedEvent sent, boolean records, List<Runnable> work) {
+        Reading reading = window.plan.readingOf(event, outputs);
+        if (reading == null && !records) {
+            window.count(Counter.FILTERED, 1);
+            return;
+        }
+        StateCache.Entry entry = cache.want(new StateKey(window.plan.number(), key));
+        Stamp stamp = new Stamp(event.timestamp(), sent.arrival(), Stamp.hashOf(event.messageId()), sent.origin());
+        work.add(() -> {
+            long alarm = entry.state.alarm();
+            Outcome outcome = window.add(cache.toChange(entry), reading, stamp);
+            if (entry.state.alarm() != alarm) {
+                alarms.watch(entry);
+            }
+            boolean tooLate = outcome.kind() == Outcome.Kind.TOO_LATE;
+            if (tooLate) {
+                outputs.reject(TOO_LATE, window.plan.name(), sent);
+            }
+            if (records
+                    && outcome.kind() != Outcome.Kind.DUPLICATE
+                    && !(tooLate && plan.windows().size() == 1)) {
+                outputs.record(event, sent, outcome.window());
+            }
+        });
     }
 
     private ShardWindow window(int number) {
-        return windows.computeIfAbsent(number, unused -> new ShardWindow(plan.window(number), context.ids(), outputs));
+        while (windows.size() <= number) {
+            windows.add(new ShardWindow(plan.window(windows.size()), context.ids(), outputs));
+        }
+        return windows.get(number);
     }
 }

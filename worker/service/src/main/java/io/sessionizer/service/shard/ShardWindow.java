@@ -1,32 +1,48 @@
 package io.sessionizer.service.shard;
 
-import io.sessionizer.service.event.Event;
+import io.sessionizer.service.plan.ExpressionFailures;
+import io.sessionizer.service.plan.Reading;
 import io.sessionizer.service.plan.Totals;
 import io.sessionizer.service.plan.WindowPlan;
 import io.sessionizer.service.state.Counter;
 import io.sessionizer.service.state.ShardProgress;
+import io.sessionizer.windows.Announcement;
 import io.sessionizer.windows.KeyState;
 import io.sessionizer.windows.Outcome;
+import io.sessionizer.windows.Result;
+import io.sessionizer.windows.Shape;
 import io.sessionizer.windows.Stamp;
 import io.sessionizer.windows.WindowIds;
+import io.sessionizer.windows.WindowListener;
 import io.sessionizer.windows.Windowing;
 import java.util.EnumMap;
+import java.util.IdentityHashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** One window during one step: its life cycle, and the count of what became of its events. */
-final class ShardWindow {
-    private final WindowPlan plan;
-    private final Windowing<Event, Totals> windowing;
+final class ShardWindow implements WindowListener<Totals> {
+    final WindowPlan plan;
+
+    private final WindowIds ids;
+    private final Outputs outputs;
+    private final IdentityHashMap<Shape, Windowing<Reading, Totals>> windowings = new IdentityHashMap<>();
     private final Map<Counter, long[]> counts = new EnumMap<>(Counter.class);
+    private @Nullable Result<Totals> lastResult;
+    private @Nullable Object[] lastRow = {};
 
     ShardWindow(WindowPlan plan, WindowIds ids, Outputs outputs) {
         this.plan = plan;
-        this.windowing = new Windowing<>(plan.rules(), ids, outputs.listenerFor(plan));
+        this.ids = ids;
+        this.outputs = outputs;
     }
 
-    Outcome add(KeyState<Totals> state, Event event, Stamp stamp) {
+    /** {@code reading} is null for an event that the filter leaves out. */
+    Outcome add(KeyState<Totals> state, @Nullable Reading reading, Stamp stamp) {
         int before = state.windowCount();
-        Outcome outcome = windowing.add(state, event, stamp);
+        Outcome outcome = reading == null
+                ? windowingFor(state).pass(state, stamp)
+                : windowingFor(state).add(state, reading, stamp);
         count(Counter.OPEN, state.windowCount() - before);
         count(
                 switch (outcome.kind()) {
@@ -41,8 +57,18 @@ final class ShardWindow {
 
     void advance(KeyState<Totals> state, long clock) {
         int before = state.windowCount();
-        windowing.advance(state, clock);
+        windowingFor(state).advance(state, clock);
         count(Counter.OPEN, state.windowCount() - before);
+    }
+
+    @Override
+    public void announce(Announcement<Totals> announcement) {
+        outputs.announce(plan, announcement, rowOf(announcement.result()));
+    }
+
+    @Override
+    public void finish(Result<Totals> result) {
+        outputs.finish(plan, result);
     }
 
     void count(Counter counter, int change) {
@@ -51,5 +77,25 @@ final class ShardWindow {
 
     void addCountsTo(ShardProgress progress) {
         counts.forEach((counter, count) -> progress.count(counter.of(plan.name()), count[0]));
+    }
+
+    /** Failures are counted once, when the row is final. */
+    @SuppressWarnings("ReferenceEquality")
+    private @Nullable Object[] rowOf(Result<Totals> result) {
+        if (result != lastResult) {
+            lastRow = plan.rows().rowOf(result, ExpressionFailures.IGNORED);
+            lastResult = result;
+        }
+        return lastRow;
+    }
+
+    private Windowing<Reading, Totals> windowingFor(KeyState<Totals> state) {
+        Shape shape = plan.shapeFor(state.key());
+        Windowing<Reading, Totals> windowing = windowings.get(shape);
+        if (windowing == null) {
+            windowing = new Windowing<>(plan.liveRules(shape, this::rowOf), ids, this);
+            windowings.put(shape, windowing);
+        }
+        return windowing;
     }
 }

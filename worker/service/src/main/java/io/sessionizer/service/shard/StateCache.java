@@ -124,6 +124,6 @@ final class StateCache {
     }
 
     private KeyStateCodec<Totals> codec(Entry entry) {
-        return new KeyStateCodec<>(plan.window(entry.key.window()).codec());
+        return new KeyStateCodec<>(plan.window(entry.key.window()).aggregates());
     }
 }

@@ -12,7 +12,9 @@ public enum Counter {
     /** Windows that are not final yet. */
     OPEN,
     /** By reason. */
-    REJECTION;
+    REJECTION,
+    /** By setting. */
+    EXPRESSION_FAILURE;
 
     public String total() {
         return name().toLowerCase(Locale.ROOT);

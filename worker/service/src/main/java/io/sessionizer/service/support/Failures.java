@@ -10,6 +10,8 @@ import java.util.regex.Pattern;
 public final class Failures {
     private static final Pattern SECRET = Pattern.compile("(?i)\\b(sig|\\w*key|password)=[^;&\\s\"']+");
 
+    private static final int LONGEST_QUOTE = 120;
+
     private Failures() {}
 
     public static String describe(Throwable failure) {
@@ -17,5 +19,20 @@ public final class Failures {
         String message = requireNonNullElse(root.getMessage(), root.getClass().getSimpleName());
         String line = message.replaceFirst("(?s),? errorContext\\[.*", "").replaceAll("\\s+", " ");
         return Ascii.truncate(SECRET.matcher(line).replaceAll("$1=..."), 300, "...");
+    }
+
+    /** A user's value, short enough for a message. */
+    public static String quote(Object value) {
+        String text = value.toString();
+        return "'"
+                + (text.length() <= LONGEST_QUOTE
+                        ? text
+                        : text.substring(0, text.offsetByCodePoints(0, LONGEST_QUOTE / 2)) + "...")
+                + "'";
+    }
+
+    /** Users' text must not be able to steer a terminal, or start a line of a log. */
+    public static String printable(String text) {
+        return text.replaceAll("\\p{Cc}", "?");
     }
 }

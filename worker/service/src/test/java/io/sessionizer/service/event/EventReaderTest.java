@@ -2,11 +2,10 @@ package io.sessionizer.service.event;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sessionizer.service.plan.Config;
+import io.sessionizer.service.config.Config;
 import io.sessionizer.service.plan.Plan;
 import io.sessionizer.windows.Origin;
 import java.nio.charset.StandardCharsets;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -16,7 +15,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class EventReaderTest {
     private static final long ARRIVAL = Instant.parse("2026-08-01T12:00:00Z").toEpochMilli();
-    private static final EventReader READER = new Plan(1, Config.withTimeout(Duration.ofMinutes(30))).reader();
+    private static final EventReader READER = Plan.of(Config.defaults()).reader();
 
     private static Parsed read(String json) {
         return READER.read(Slice.of(json.replace('\'', '"')), ARRIVAL, new Origin(0, 0, 0));

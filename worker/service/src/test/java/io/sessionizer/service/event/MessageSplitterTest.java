@@ -13,7 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class MessageSplitterTest {
-    private static final JsonFields ID = new JsonFields(List.of(List.of("id")));
+    private static final JsonFields ID = new JsonFields(List.of(List.of("id")), path -> 0);
 
     /** Each usable event's id, and each rejected part after a "!". Apostrophes stand for quotes. */
     private static List<String> split(String message) {

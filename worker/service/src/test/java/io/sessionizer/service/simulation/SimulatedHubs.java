@@ -17,6 +17,7 @@ final class SimulatedHubs implements Publisher {
         private static final long serialVersionUID = 1;
     }
 
+    final List<Outgoing> appended = new ArrayList<>();
     long now;
     double failureRate;
 
@@ -45,6 +46,7 @@ final class SimulatedHubs implements Publisher {
     }
 
     void append(Outgoing message) {
+        appended.add(message);
         List<List<HubMessage>> partitions = hubs.get(message.hub());
         List<HubMessage> log = partitions.get(Math.floorMod(message.affinity(), partitions.size()));
         log.add(new HubMessage(new Position(log.size(), "offset " + log.size()), now, message.body()));

@@ -92,7 +92,7 @@ final class SimulatedWorker implements RouteStep.Input {
         try {
             reader.step.run(reader.queue);
         } catch (StaleStateException e) {
-            world.fencedSteps++;
+            // Fenced off. Its next step starts from what Redis holds.
         } catch (MissingPacksException e) {
             shards.remove(shard);
         }

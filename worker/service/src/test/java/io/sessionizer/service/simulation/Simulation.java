@@ -1,6 +1,7 @@
 package io.sessionizer.service.simulation;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.core.type.TypeReference;
@@ -9,15 +10,16 @@ import io.sessionizer.history.History;
 import io.sessionizer.history.Warehouse;
 import io.sessionizer.history.registry.FileRegistry;
 import io.sessionizer.history.registry.Registry;
+import io.sessionizer.service.config.Config;
 import io.sessionizer.service.hub.HubMessage;
 import io.sessionizer.service.hub.Hubs;
 import io.sessionizer.service.hub.Outgoing;
 import io.sessionizer.service.hub.Position;
 import io.sessionizer.service.pack.Sharding;
-import io.sessionizer.service.plan.Config;
 import io.sessionizer.service.plan.Plan;
 import io.sessionizer.service.plan.Plans;
 import io.sessionizer.service.state.RedisState;
+import io.sessionizer.testparts.Example;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -47,10 +49,10 @@ final class Simulation {
     final Plans plans;
     final History history;
     final Map<Integer, Position> checkpoints = new HashMap<>();
-    int fencedSteps;
+    Plan plan;
 
     private final UnifiedJedis redis;
-    private final Plan plan;
+
     private final long timeStep;
     private final List<SimulatedWorker> workers = new ArrayList<>();
     private final Deque<Sent> unsent = new ArrayDeque<>();
@@ -69,7 +71,7 @@ final class Simulation {
         hubs = new SimulatedHubs(random);
         hubs.addPartitions(Hubs.INPUT, random.nextInt(1, 4));
         hubs.addPartitions(Hubs.SHARDS, sharding.shards());
-        hubs.addPartitions(Hubs.OUTPUT, 2);
+        plan.outputHubs().forEach(hub -> hubs.addPartitions(hub, 2));
         Stream.generate(() -> new SimulatedWorker(this, plan))
                 .limit(random.nextInt(1, 4))
                 .forEach(workers::add);
@@ -131,20 +133,42 @@ final class Simulation {
         workers.set(random.nextInt(workers.size()), new SimulatedWorker(this, plan));
     }
 
-    private void settle() {
-        SimulatedWorker worker = new SimulatedWorker(this, plan);
-        List<Integer> shards = IntStream.range(0, sharding.shards()).boxed().toList();
-        hubs.now += Duration.ofDays(3).toMillis();
+    /** Sends one message to a pipeline that is up to date, and lets it take the message in. */
+    void sendAt(long arrival, String body) {
+        hubs.now = Math.max(hubs.now, arrival);
+        catchUp(workers.get(0));
+        hubs.append(new Outgoing(Hubs.INPUT, 0, body.getBytes(UTF_8)));
+        round(workers.get(0));
+    }
+
+    void deploy(Config config) {
+        plan = plans.adopt(config);
+        workers.replaceAll(unused -> new SimulatedWorker(this, plan));
+    }
+
+    private void catchUp(SimulatedWorker worker) {
         long atRest = hubs.now - 1000;
         for (int round = 0;
                 state.progress().shards().stream()
                         .anyMatch(shard -> shard.pipelineClock() < atRest || shard.unfinishedPages() > 0);
                 round++) {
             assertThat(round).as("rounds to come to rest").isLessThan(MOST_ROUNDS);
-            IntStream.range(0, worker.partitionCount()).forEach(worker::read);
-            worker.send(true);
-            IntStream.range(0, 3).forEach(unused -> shards.forEach(worker::sessionize));
+            round(worker);
         }
+    }
+
+    private void round(SimulatedWorker worker) {
+        IntStream.range(0, worker.partitionCount()).forEach(worker::read);
+        worker.send(true);
+        IntStream.range(0, 3 * sharding.shards()).forEach(turn -> worker.sessionize(turn % sharding.shards()));
+    }
+
+    /** Lets days pass, so that all is final and forgotten, and lands it. */
+    void settle() {
+        SimulatedWorker worker = new SimulatedWorker(this, plan);
+        List<Integer> shards = IntStream.range(0, sharding.shards()).boxed().toList();
+        hubs.now += Duration.ofDays(3).toMillis();
+        catchUp(worker);
         while (worker.land(shards)) {
             hubs.now++;
         }
@@ -171,5 +195,13 @@ final class Simulation {
             }
         }
         return distinct;
+    }
+
+    /** The messages of all output hubs, as they were sent. */
+    List<Map<String, Object>> messagesInOrder() throws IOException {
+        return Example.parse(hubs.appended.stream()
+                .filter(message -> plan.outputHubs().contains(message.hub()))
+                .map(message -> new String(message.body(), UTF_8))
+                .collect(joining()));
     }
 }

@@ -2,9 +2,7 @@ package io.sessionizer.service.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sessionizer.localtools.RedisServer;
 import io.sessionizer.service.hub.Hubs;
-import io.sessionizer.service.plan.Config;
 import io.sessionizer.service.state.Counter;
 import io.sessionizer.service.state.PipelineProgress;
 import io.sessionizer.testparts.Click;
@@ -13,40 +11,33 @@ import io.sessionizer.testparts.ExpectedSession;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import redis.clients.jedis.RedisClient;
-import redis.clients.jedis.UnifiedJedis;
 
 /** Run more seeds with {@code -Dseeds=10000}, or one with {@code -DfirstSeed=N -Dseeds=1}. */
-class SimulationTest {
+class SimulationTest extends OnRedis {
     private static final long TIMEOUT = Duration.ofMinutes(30).toMillis();
-    private static final long START = Instant.parse("2026-08-01T00:00:00Z").toEpochMilli();
 
-    private static RedisServer server;
-    private static UnifiedJedis redis;
-
-    @BeforeAll
-    static void startRedis(@TempDir Path folder) throws IOException {
-        server = RedisServer.start(folder, 0, "--appendonly", "no");
-        redis = RedisClient.create(server.url());
-    }
-
-    @AfterAll
-    static void stopRedis() {
-        redis.close();
-        server.close();
-    }
+    /** Beside the default window, on other keys, so that one event reaches several shards. */
+    private static final String OTHER_WINDOWS = """
+            windows:
+              sessions:
+                trigger: {every: 10m, count: 4, mode: retracting}
+                branches: {bounced: {when: bounce, at: update}}
+              products:
+                type: tumbling
+                size: 1h
+                key: [properties.product_id]
+                trigger: {count: 2, mode: discarding}
+                aggregates: {people: {count_distinct: identity}, events: {top: event}}
+            """;
 
     static LongStream seeds() {
         long first = Long.getLong("firstSeed", 1);
@@ -66,8 +57,7 @@ class SimulationTest {
         sent.add(new Simulation.Sent(
                 START + TIMEOUT, "not json\n{\"event\":\"nobody\"}\n{\"user_id\":1,\"timestamp\":\"soon\"}"));
 
-        Simulation world =
-                new Simulation(random, redis, folder, Config.withTimeout(Duration.ofMillis(TIMEOUT)), TIMEOUT / 4);
+        Simulation world = new Simulation(random, redis, folder, config(OTHER_WINDOWS), TIMEOUT / 4);
         world.run(sent);
 
         List<ExpectedSession> expected = ExpectedSession.of(clicks, TIMEOUT);
@@ -79,6 +69,11 @@ class SimulationTest {
                 .map(row -> row.get("reason"))
                 .containsExactlyInAnyOrder("not_json", "no_identity", "bad_timestamp");
         assertEachEventIsInItsSession(world.rows("events"), sessions, clicks);
+
+        assertThat(world.rows("products").stream()
+                        .mapToLong(row -> (Long) row.get("event_count"))
+                        .sum())
+                .isEqualTo(clicks.size());
 
         PipelineProgress progress = world.state.progress();
         assertThat(progress.count(Counter.READ.total())).isEqualTo(clicks.size() + repeats.size() + 3);

@@ -46,6 +46,10 @@ public final class ByteReader {
         return (long) ByteWriter.LONGS.get(bytes, skip(Long.BYTES));
     }
 
+    public long sortable() {
+        return Long.reverseBytes(fixed()) ^ Long.MIN_VALUE;
+    }
+
     public boolean flag() {
         return unsigned() != 0;
     }

@@ -46,6 +46,11 @@ public final class ByteWriter {
         size += Long.BYTES;
     }
 
+    /** Eight bytes whose order as bytes is the order of the values. */
+    public void sortable(long value) {
+        fixed(Long.reverseBytes(value ^ Long.MIN_VALUE));
+    }
+
     public void flag(boolean value) {
         unsigned(value ? 1 : 0);
     }

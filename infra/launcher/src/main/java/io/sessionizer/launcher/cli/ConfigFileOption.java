@@ -1,0 +1,28 @@
+package io.sessionizer.launcher.cli;
+
+import io.sessionizer.service.config.Config;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** {@code --config}, which every command takes. */
+public class ConfigFileOption {
+    @Option(
+            names = "--config",
+            paramLabel = "FILE",
+            defaultValue = "${env:SESSIONIZER_CONFIG}",
+            description = "A YAML file to merge over the default config.")
+    private @Nullable Path file;
+
+    public boolean isGiven() {
+        return file != null;
+    }
+
+    public Config config() {
+        return mergedOver(Config.defaults());
+    }
+
+    Config mergedOver(Config base) {
+        return file == null ? base : base.withFile(file);
+    }
+}

@@ -1,0 +1,55 @@
+package io.sessionizer.launcher.commands;
+
+import io.sessionizer.launcher.cli.ConfigOptions;
+import io.sessionizer.launcher.cli.InputFiles;
+import io.sessionizer.launcher.cli.Progress;
+import io.sessionizer.service.backfill.Backfill;
+import io.sessionizer.service.backfill.Inspection;
+import io.sessionizer.service.ingest.FileReport;
+import io.sessionizer.service.plan.Plan;
+import io.sessionizer.service.support.SetupException;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "check", description = "Validate the config and print it in full, or show how FILE is read.")
+public final class CheckCommand implements Callable<Integer> {
+    @Mixin
+    private final ConfigOptions options = new ConfigOptions();
+
+    @Parameters(paramLabel = "FILE", arity = "0..*", description = "Events to try the config on.")
+    private List<String> names = List.of();
+
+    @Override
+    public Integer call() throws IOException {
+        if (names.stream().anyMatch(name -> name.matches("(?i).*\\.ya?ml"))) {
+            throw new SetupException("FILE is for events; name a config with --config");
+        }
+        Plan plan = Plan.of(options.config());
+        if (!names.isEmpty()) {
+            return inspect(plan, InputFiles.expand(names));
+        }
+        System.out.print(plan.yaml());
+        System.err.println("The config is valid.");
+        return 0;
+    }
+
+    private static int inspect(Plan plan, List<String> files) throws IOException {
+        Inspection inspection = new Inspection(plan);
+        Backfill backfill = new Backfill(plan, plan.windows(), inspection);
+        FileReport report;
+        try (Progress progress = new Progress("Reading", InputFiles.totalBytes(files))) {
+            report = backfill.run(files, progress::advance);
+        }
+        report.formats().forEach((file, format) -> System.out.println(file + ": " + format));
+        if (report.usable() > 0) {
+            inspection.lines().forEach(System.out::println);
+            backfill.summary(report).forEach(System.out::println);
+        }
+        report.lines().forEach(System.out::println);
+        return report.allRejected() ? 1 : 0;
+    }
+}

@@ -1,0 +1,98 @@
+package io.sessionizer.service.backfill;
+
+import io.sessionizer.service.event.EventReader;
+import io.sessionizer.service.ingest.FileReport;
+import io.sessionizer.service.ingest.FileScan;
+import io.sessionizer.service.plan.ExpressionFailures;
+import io.sessionizer.service.plan.Plan;
+import io.sessionizer.service.plan.WindowPlan;
+import io.sessionizer.service.support.Parallel;
+import java.io.IOException;
+import java.io.Writer;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.LongConsumer;
+import java.util.stream.Stream;
+
+/** Sorts files' events by key and time, replays each key through its window, and sorts the results by their start. */
+public final class Backfill {
+    private static final int PARTITIONS = 64;
+    private static final long LARGEST_BUFFER = 64 << 20;
+
+    private final Plan plan;
+    private final List<WindowPlan> windows;
+    private final Output output;
+    private final List<WindowTally> tallies;
+    private final int threads = Runtime.getRuntime().availableProcessors();
+    private final long bufferBytes;
+
+    /** {@code plan} is a first version, whose windows are numbered in order. */
+    public Backfill(Plan plan, List<WindowPlan> windows, Output output) {
+        this(plan, windows, output, Runtime.getRuntime().maxMemory());
+    }
+
+    Backfill(Plan plan, List<WindowPlan> windows, Output output, long memory) {
+        this.plan = plan;
+        this.windows = windows;
+        this.output = output;
+        this.tallies =
+                Stream.generate(WindowTally::new).limit(plan.windows().size()).toList();
+        this.bufferBytes = Math.min(LARGEST_BUFFER, memory / threads / 12);
+    }
+
+    public FileReport run(List<String> files, LongConsumer onBytesRead) throws IOException {
+        try (FileScan scan = new FileScan(files, plan, () -> EventReader.NO_ARRIVAL, onBytesRead);
+                Sorter events = new Sorter(PARTITIONS, bufferBytes);
+                Sorter results = new Sorter(1, bufferBytes / 2)) {
+            Parallel.run(threads, () -> {
+                EventRecords records = new EventRecords(this, events.new Writer(), scan.report());
+                scan.run(records);
+                records.finish();
+            });
+            if (!scan.report().allRejected()) {
+                replay(events, results, scan.report());
+                results.drain(0, ResultRecords.into(output, plan));
+                output.finish();
+            }
+            return scan.report();
+        }
+    }
+
+    private void replay(Sorter events, Sorter results, ExpressionFailures failures) throws IOException {
+        AtomicInteger next = new AtomicInteger();
+        Parallel.run(threads, () -> {
+            ResultRecords records = new ResultRecords(results.new Writer(), output.newEncoder());
+            KeyReplay replay = new KeyReplay(this, records, failures);
+            for (int partition = next.getAndIncrement();
+                    partition < events.partitions();
+                    partition = next.getAndIncrement()) {
+                events.drain(partition, replay::accept);
+                replay.endKey();
+            }
+            records.finish();
+        });
+    }
+
+    public WindowTally tally(WindowPlan window) {
+        return tallies.get(window.number());
+    }
+
+    /** One line for each window. */
+    public List<String> summary(FileReport report) {
+        return windows.stream()
+                .map(window -> tally(window).describe(window, report.usable()))
+                .toList();
+    }
+
+    Plan plan() {
+        return plan;
+    }
+
+    List<WindowPlan> windows() {
+        return windows;
+    }
+
+    Output output() {
+        return output;
+    }
+}

@@ -1,0 +1,72 @@
+package io.sessionizer.service.backfill;
+
+import static java.util.Objects.requireNonNull;
+
+import io.sessionizer.history.History;
+import io.sessionizer.history.Landing;
+import io.sessionizer.history.TableShape;
+import io.sessionizer.history.Warehouse;
+import io.sessionizer.history.registry.FileRegistry;
+import io.sessionizer.service.plan.WindowPlan;
+import io.sessionizer.service.support.SetupException;
+import io.sessionizer.windows.bytes.ByteReader;
+import io.sessionizer.windows.row.RowCodec;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Results as one Iceberg table for each window, in a folder. Nothing is committed until all are written. */
+public final class IcebergOutput implements Output, AutoCloseable {
+    private final boolean events;
+    private final Map<WindowPlan, Landing> landings = new LinkedHashMap<>();
+
+    public IcebergOutput(Path folder, List<WindowPlan> windows, boolean events) {
+        this.events = events;
+        History history = new History(new FileRegistry(folder.resolve(".catalog")), Warehouse.inFolder(folder));
+        for (WindowPlan window : windows) {
+            TableShape shape = events
+                    ? new TableShape(window.name() + "_events", EVENT_COLUMNS, "started_at", Set.of("payload"))
+                    : window.table();
+            if (history.existing(shape.name())
+                    .map(table -> table.iceberg().currentSnapshot())
+                    .isPresent()) {
+                throw new SetupException(
+                        "--out: %s already holds a table, and adding to it could count events twice; choose another folder, or delete %s"
+                                .formatted(folder.resolve(shape.name()), folder));
+            }
+            landings.put(window, history.table(shape).begin());
+        }
+    }
+
+    @Override
+    public boolean wantsEvents() {
+        return events;
+    }
+
+    @Override
+    public Encoder newEncoder() {
+        return (window, row, record) -> RowCodec.write(window.table().columns(), row, record);
+    }
+
+    @Override
+    public void writeRow(WindowPlan window, ByteReader encoded) {
+        requireNonNull(landings.get(window)).write(RowCodec.read(window.table().columns(), encoded));
+    }
+
+    @Override
+    public void writeEvent(WindowPlan window, Object[] row) {
+        requireNonNull(landings.get(window)).write(row);
+    }
+
+    @Override
+    public void finish() {
+        landings.values().forEach(landing -> landing.commit(Map.of()));
+    }
+
+    @Override
+    public void close() {
+        landings.values().forEach(Landing::close);
+    }
+}

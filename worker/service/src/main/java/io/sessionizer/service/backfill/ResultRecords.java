@@ -1,0 +1,69 @@
+package io.sessionizer.service.backfill;
+
+import io.sessionizer.service.plan.Plan;
+import io.sessionizer.service.plan.Totals;
+import io.sessionizer.service.plan.WindowPlan;
+import io.sessionizer.windows.Result;
+import io.sessionizer.windows.WindowId;
+import io.sessionizer.windows.bytes.ByteReader;
+import io.sessionizer.windows.bytes.ByteWriter;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Writes results as records that sort by their window's start, each row ahead of its events. One for each thread. */
+final class ResultRecords {
+    private final Sorter.Writer out;
+    private final Output.Encoder encoder;
+    private final ByteWriter record = new ByteWriter();
+
+    ResultRecords(Sorter.Writer out, Output.Encoder encoder) {
+        this.out = out;
+        this.encoder = encoder;
+    }
+
+    void addRow(WindowPlan window, Result<Totals> result, @Nullable Object[] row) {
+        begin(window, result.start(), result.id(), Long.MIN_VALUE);
+        record.signed(result.end());
+        encoder.encode(window, row, record);
+        out.add(0, record);
+    }
+
+    void addEvent(WindowPlan window, long start, WindowId id, long timestamp, byte[] json) {
+        begin(window, start, id, timestamp);
+        record.block(json);
+        out.add(0, record);
+    }
+
+    void finish() {
+        out.finish();
+    }
+
+    private void begin(WindowPlan window, long start, WindowId id, long timestamp) {
+        record.clear();
+        record.sortable(start);
+        record.unsigned(window.number());
+        id.write(record);
+        record.sortable(timestamp);
+    }
+
+    /** Reads the sorted records back. */
+    static Consumer<Sorter.Entry> into(Output output, Plan plan) {
+        long[] end = new long[1];
+        return entry -> {
+            ByteReader in = entry.reader();
+            long start = in.sortable();
+            WindowPlan window = plan.window(in.count());
+            WindowId id = WindowId.read(in);
+            long timestamp = in.sortable();
+            if (timestamp != Long.MIN_VALUE) {
+                output.writeEvent(
+                        window, new Object[] {window.name(), id.toString(), start, end[0], timestamp, in.text()});
+            } else {
+                end[0] = in.signed();
+                if (!output.wantsEvents()) {
+                    output.writeRow(window, in);
+                }
+            }
+        };
+    }
+}

@@ -1,0 +1,25 @@
+package io.sessionizer.service.config;
+
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.Set;
+
+/** Gathers a config's mistakes, so that all are reported at once. */
+public final class Mistakes {
+    private record Mistake(Place place, String message) {}
+
+    private final Set<Mistake> found = new LinkedHashSet<>();
+
+    public void add(Place place, String message) {
+        found.add(new Mistake(place, message));
+    }
+
+    public void throwIfAny() {
+        if (!found.isEmpty()) {
+            throw new ConfigException(found.stream()
+                    .sorted(Comparator.comparingInt(mistake -> mistake.place().line()))
+                    .map(mistake -> mistake.place() + ": " + mistake.message())
+                    .toList());
+        }
+    }
+}

@@ -1,0 +1,139 @@
+package io.sessionizer.service.ingest;
+
+import io.sessionizer.service.event.Event;
+import io.sessionizer.service.event.Rejection;
+import io.sessionizer.service.event.Slice;
+import io.sessionizer.service.files.Chunk;
+import io.sessionizer.service.files.EventFile;
+import io.sessionizer.service.plan.Plan;
+import io.sessionizer.windows.Key;
+import io.sessionizer.windows.Origin;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.LongConsumer;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Reads files as a plan says, in chunks that any number of threads may take. */
+public final class FileScan implements Closeable {
+    private static final Origin NOWHERE = new Origin(0, 0, 0);
+
+    /** One thread's use of the events. */
+    public interface Handler {
+        /** {@code keys} has one for each of the plan's windows, or null; at least one is set. It is reused. */
+        void accept(Event event, @Nullable Key[] keys, Slice json);
+
+        /** Returns whether the report should count it as rejected. */
+        default boolean reject(Rejection rejection, Slice json) {
+            return true;
+        }
+
+        default void chunkDone() {}
+    }
+
+    private record Piece(String file, Chunk chunk) {}
+
+    private final Plan plan;
+    private final LongSupplier arrival;
+    private final LongConsumer onBytesRead;
+    private final Iterator<String> unopened;
+    private final FileReport report = new FileReport();
+    private @Nullable EventFile open;
+    private String openName = "";
+
+    public FileScan(List<String> files, Plan plan, LongSupplier arrival, LongConsumer onBytesRead) {
+        this.unopened = files.iterator();
+        this.plan = plan;
+        this.arrival = arrival;
+        this.onBytesRead = onBytesRead;
+    }
+
+    public FileReport report() {
+        return report;
+    }
+
+    /** Returns when no chunk is left. */
+    public void run(Handler handler) throws IOException {
+        for (Piece piece = next(); piece != null; piece = next()) {
+            Reader reader = new Reader(piece, handler);
+            piece.chunk().split(reader);
+            report.used(piece.file(), reader.usable);
+            onBytesRead.accept(piece.chunk().inputBytes());
+            handler.chunkDone();
+        }
+    }
+
+    private synchronized @Nullable Piece next() throws IOException {
+        while (open != null || unopened.hasNext()) {
+            if (open == null) {
+                String name = unopened.next();
+                openName = name.equals("-") ? "stdin" : name;
+                open = EventFile.open(name, plan.fileHints());
+                report.opened(openName, open.describe());
+            }
+            Chunk chunk = open.next();
+            if (chunk != null) {
+                return new Piece(openName, chunk);
+            }
+            close();
+        }
+        return null;
+    }
+
+    @Override
+    public synchronized void close() throws IOException {
+        if (open != null) {
+            open.close();
+            open = null;
+        }
+    }
+
+    private final class Reader implements Chunk.Sink {
+        private final Piece piece;
+        private final Handler handler;
+        private final long arrivedAt = arrival.getAsLong();
+        private final @Nullable Key[] keys = new Key[plan.windows().size()];
+        long usable;
+
+        Reader(Piece piece, Handler handler) {
+            this.piece = piece;
+            this.handler = handler;
+        }
+
+        @Override
+        public boolean take(Slice json) {
+            if (!(plan.reader().read(json, arrivedAt, NOWHERE) instanceof Event event)) {
+                return false;
+            }
+            boolean keyed = false;
+            for (int i = 0; i < keys.length; i++) {
+                keys[i] = plan.windows().get(i).key().of(event, report);
+                keyed |= keys[i] != null;
+            }
+            if (keyed) {
+                handler.accept(event, keys, json);
+                usable++;
+            }
+            return keyed;
+        }
+
+        @Override
+        public void reject(Slice json) {
+            Rejection rejection = plan.reader().read(json, arrivedAt, NOWHERE) instanceof Rejection unusable
+                    ? unusable
+                    : plan.noKey();
+            if (handler.reject(rejection, json)) {
+                report.rejected(piece.file(), piece.chunk().lineOf(json), rejection, json);
+            } else {
+                usable++;
+            }
+        }
+
+        @Override
+        public void unreadable(long line, String cause) {
+            report.unreadable(piece.file(), line, "unreadable", cause);
+        }
+    }
+}

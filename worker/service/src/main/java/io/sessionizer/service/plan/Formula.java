@@ -1,0 +1,36 @@
+package io.sessionizer.service.plan;
+
+import io.sessionizer.service.event.BadFieldException;
+import io.sessionizer.service.expression.ExpressionException;
+import io.sessionizer.service.expression.Typed;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** An expression of the config, with the setting that it came from. Where it fails, it says so and gives null. */
+public record Formula(String setting, String text, Typed typed) {
+    public @Nullable Object value(@Nullable Object[] slots, ExpressionFailures failures) {
+        return converted(slots, failures, value -> value);
+    }
+
+    boolean holds(@Nullable Object[] slots, ExpressionFailures failures) {
+        try {
+            return typed.expression().holds(slots);
+        } catch (ExpressionException e) {
+            failures.failed(setting, e.getMessage());
+            return false;
+        }
+    }
+
+    /** {@code conversion} is not given null. */
+    @Nullable
+    Object converted(
+            @Nullable Object[] slots, ExpressionFailures failures, Function<Object, @Nullable Object> conversion) {
+        try {
+            Object value = typed.expression().evaluate(slots);
+            return value == null ? null : conversion.apply(value);
+        } catch (ExpressionException | BadFieldException e) {
+            failures.failed(setting, String.valueOf(e.getMessage()));
+            return null;
+        }
+    }
+}

@@ -1,0 +1,78 @@
+package io.sessionizer.service.plan;
+
+import io.sessionizer.service.config.Setting;
+import io.sessionizer.service.event.FieldSlots;
+import io.sessionizer.service.expression.Compiler;
+import io.sessionizer.service.expression.ExpressionException;
+import io.sessionizer.service.expression.Scope;
+import io.sessionizer.service.expression.Typed;
+import io.sessionizer.windows.row.ColumnType;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** Compiles one config's expressions, noting each mistake at its setting. */
+final class Formulas {
+    private static final Map<String, ColumnType> TYPES = new LinkedHashMap<>();
+
+    static {
+        EnumSet.allOf(ColumnType.class).forEach(type -> TYPES.put(Setting.nameOf(type), type));
+        TYPES.putAll(new TreeMap<>(Map.of(
+                "string",
+                ColumnType.TEXT,
+                "int",
+                ColumnType.INTEGER,
+                "long",
+                ColumnType.INTEGER,
+                "double",
+                ColumnType.NUMBER,
+                "bool",
+                ColumnType.BOOLEAN)));
+    }
+
+    final ZoneId zone;
+    final FieldSlots slots = new FieldSlots();
+    /** All that are over events. */
+    final List<Formula> onEvents = new ArrayList<>();
+
+    Formulas(ZoneId zone) {
+        this.zone = zone;
+    }
+
+    EventScope eventScope() {
+        return new EventScope(slots, true);
+    }
+
+    Formula value(Setting setting, Scope scope) {
+        String text = setting.text();
+        Typed typed = Typed.of(null, unused -> null);
+        try {
+            typed = text.isEmpty() ? typed : Compiler.compile(text, scope, zone);
+        } catch (ExpressionException e) {
+            setting.mistake(": " + e.getMessage());
+        }
+        Formula formula = new Formula(setting.path(), text, typed);
+        if (scope instanceof EventScope) {
+            onEvents.add(formula);
+        }
+        return formula;
+    }
+
+    Formula condition(Setting setting, Scope scope) {
+        Formula formula = value(setting, scope);
+        Typed typed = formula.typed();
+        if (typed.list() || (typed.type() != null && typed.type() != ColumnType.BOOLEAN)) {
+            setting.mistake(" must be a condition, such as event == \"purchase\" or total > 0, or true.");
+        }
+        return formula;
+    }
+
+    static Optional<ColumnType> typeIn(Setting section) {
+        return section.find("type").map(type -> type.choice(TYPES));
+    }
+}

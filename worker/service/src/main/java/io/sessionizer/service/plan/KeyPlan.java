@@ -1,0 +1,126 @@
+package io.sessionizer.service.plan;
+
+import static java.util.stream.Collectors.joining;
+
+import io.sessionizer.service.config.Setting;
+import io.sessionizer.service.event.Event;
+import io.sessionizer.service.event.Ids;
+import io.sessionizer.service.event.StandardField;
+import io.sessionizer.service.expression.Compiler;
+import io.sessionizer.service.support.Failures;
+import io.sessionizer.windows.Key;
+import io.sessionizer.windows.row.Column;
+import io.sessionizer.windows.row.ColumnType;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A window's {@code key}. The identity takes two parts of a {@link Key}, of which one is set: user, then anonymous. */
+public final class KeyPlan {
+    private static final int ABSENT = -1;
+
+    /** Null for the identity's two parts. */
+    private final List<@Nullable Formula> parts = new ArrayList<>();
+
+    private final List<String> texts = new ArrayList<>();
+    private final EventScope scope;
+    private int userPart = ABSENT;
+    private int channelPart = ABSENT;
+
+    KeyPlan(Setting setting, Formulas formulas, ColumnList columns) {
+        scope = formulas.eventScope();
+        setting.items().forEach(item -> read(item, formulas, columns));
+    }
+
+    private void read(Setting item, Formulas formulas, ColumnList columns) {
+        if (item.isSection()) {
+            item.entries().forEach((name, expression) -> add(name, expression, formulas, columns));
+        } else if (item.text().equals(EventScope.IDENTITY)) {
+            scope.resolve(List.of(EventScope.IDENTITY));
+            userPart = parts.size();
+            parts.addAll(Collections.nCopies(2, null));
+            texts.add(EventScope.IDENTITY);
+            columns.add(Column.of(StandardField.USER_ID.label(), ColumnType.TEXT), item);
+            columns.add(Column.of(StandardField.ANONYMOUS_ID.label(), ColumnType.TEXT), item);
+        } else {
+            add(null, item, formulas, columns);
+        }
+    }
+
+    private void add(@Nullable String name, Setting setting, Formulas formulas, ColumnList columns) {
+        Formula formula = formulas.value(setting, scope);
+        channelPart = formula.text().equals(StandardField.CHANNEL.label()) ? parts.size() : channelPart;
+        parts.add(formula);
+        texts.add(formula.text());
+        columns.add(Column.of(name != null ? name : nameOf(formula, setting), ColumnType.TEXT), setting);
+    }
+
+    private String nameOf(Formula formula, Setting setting) {
+        Optional<List<String>> path = Compiler.pathIn(formula.text());
+        if (path.isEmpty()) {
+            setting.mistake(": %s is not a field, so it needs a name for its column, as in key: [{name: '...'}]."
+                    .formatted(Failures.quote(formula.text())));
+        }
+        String field = path.map(names -> names.get(names.size() - 1)).orElse("key" + parts.size());
+        // In a message, "event" says what kind of message it is.
+        return field.equals(StandardField.EVENT.label()) ? "event_name" : field.replaceAll("\\W", "_");
+    }
+
+    /** Null if the event lacks a part. Only the channel may be absent. */
+    public @Nullable Key of(Event event, ExpressionFailures failures) {
+        @Nullable String[] values = new String[parts.size()];
+        for (int i = 0; i < values.length; i++) {
+            Formula part = parts.get(i);
+            if (part != null) {
+                values[i] = (String) part.converted(event.fields(), failures, value -> Ids.of("a key", value));
+                if (values[i] == null && i != channelPart) {
+                    return null;
+                }
+            }
+        }
+        if (hasIdentity()) {
+            if (event.userId() == null && event.anonymousId() == null) {
+                return null;
+            }
+            values[userPart] = event.userId();
+            values[userPart + 1] = event.userId() == null ? event.anonymousId() : null;
+        }
+        return Key.of(values);
+    }
+
+    public boolean hasIdentity() {
+        return userPart != ABSENT;
+    }
+
+    boolean hasChannel() {
+        return channelPart != ABSENT;
+    }
+
+    @Nullable
+    String channelOf(Key key) {
+        return key.parts().get(channelPart);
+    }
+
+    int anonymousPart() {
+        return userPart + 1;
+    }
+
+    EventScope scope() {
+        return scope;
+    }
+
+    /** What an event must have, in words. */
+    String needs() {
+        return texts.stream()
+                .filter(text -> !text.equals(StandardField.CHANNEL.label()))
+                .map(text -> text.equals(EventScope.IDENTITY) ? "user_id or anonymous_id" : text)
+                .collect(joining(" and "));
+    }
+
+    @Override
+    public String toString() {
+        return texts.toString();
+    }
+}

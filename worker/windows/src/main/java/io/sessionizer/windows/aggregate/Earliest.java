@@ -1,0 +1,84 @@
+package io.sessionizer.windows.aggregate;
+
+import io.sessionizer.windows.bytes.ByteReader;
+import io.sessionizer.windows.bytes.ByteWriter;
+import io.sessionizer.windows.row.ColumnType;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The first few values in time order, with or without repeats. */
+final class Earliest implements Accumulator {
+    private final ColumnType type;
+    private final int limit;
+    private final List<Timed> values = new ArrayList<>();
+    /** Where each value is, when repeats are left out. */
+    private final @Nullable Map<Object, Timed> firstSeen;
+
+    private boolean cut;
+
+    Earliest(boolean distinct, ColumnType type, int limit) {
+        this.type = type;
+        this.limit = limit;
+        this.firstSeen = distinct ? new HashMap<>() : null;
+    }
+
+    @Override
+    public void add(Object value, Moment at) {
+        add(new Timed(at, value));
+    }
+
+    private void add(Timed timed) {
+        if (firstSeen != null) {
+            Timed earlier = firstSeen.get(timed.value());
+            if (earlier != null && earlier.compareTo(timed) <= 0) {
+                return;
+            }
+            if (earlier != null) {
+                values.remove(Collections.binarySearch(values, earlier));
+            }
+            firstSeen.put(timed.value(), timed);
+        }
+        boolean isLast = values.isEmpty() || values.get(values.size() - 1).compareTo(timed) <= 0;
+        int found = isLast ? values.size() : Collections.binarySearch(values, timed);
+        values.add(found < 0 ? -found - 1 : found, timed);
+        if (values.size() > limit) {
+            Timed dropped = values.remove(limit);
+            cut = true;
+            if (firstSeen != null) {
+                firstSeen.remove(dropped.value());
+            }
+        }
+    }
+
+    @Override
+    public void merge(Accumulator other) {
+        ((Earliest) other).values.forEach(this::add);
+        cut |= ((Earliest) other).cut;
+    }
+
+    @Override
+    public Object result() {
+        return values.stream().map(Timed::value).toList();
+    }
+
+    @Override
+    public boolean isApproximate() {
+        return cut;
+    }
+
+    @Override
+    public void write(ByteWriter out) {
+        out.list(values, timed -> timed.write(type, out));
+        out.flag(cut);
+    }
+
+    @Override
+    public void read(ByteReader in) {
+        in.list(() -> Timed.read(type, in)).forEach(this::add);
+        cut = in.flag();
+    }
+}

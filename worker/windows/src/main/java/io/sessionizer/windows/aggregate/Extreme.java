@@ -1,0 +1,55 @@
+package io.sessionizer.windows.aggregate;
+
+import io.sessionizer.windows.bytes.ByteReader;
+import io.sessionizer.windows.bytes.ByteWriter;
+import io.sessionizer.windows.row.ColumnType;
+import org.jspecify.annotations.Nullable;
+
+/** The least, greatest, first or last value. */
+final class Extreme implements Accumulator {
+    private static final Moment ANY_TIME = new Moment(0, 0);
+
+    private final AggregateKind kind;
+    private final ColumnType type;
+    private @Nullable Timed best;
+
+    Extreme(AggregateKind kind, ColumnType type) {
+        this.kind = kind;
+        this.type = type;
+    }
+
+    @Override
+    public void add(Object value, Moment at) {
+        Timed candidate = new Timed(kind == AggregateKind.FIRST || kind == AggregateKind.LAST ? at : ANY_TIME, value);
+        boolean wantsLeast = kind == AggregateKind.FIRST || kind == AggregateKind.MIN;
+        if (best == null || (wantsLeast ? candidate.compareTo(best) < 0 : candidate.compareTo(best) > 0)) {
+            best = candidate;
+        }
+    }
+
+    @Override
+    public void merge(Accumulator other) {
+        Timed theirs = ((Extreme) other).best;
+        if (theirs != null) {
+            add(theirs.value(), theirs.at());
+        }
+    }
+
+    @Override
+    public @Nullable Object result() {
+        return best == null ? null : best.value();
+    }
+
+    @Override
+    public void write(ByteWriter out) {
+        out.flag(best != null);
+        if (best != null) {
+            best.write(type, out);
+        }
+    }
+
+    @Override
+    public void read(ByteReader in) {
+        best = in.flag() ? Timed.read(type, in) : null;
+    }
+}

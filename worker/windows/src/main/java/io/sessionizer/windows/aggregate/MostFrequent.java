@@ -1,0 +1,83 @@
+package io.sessionizer.windows.aggregate;
+
+import io.sessionizer.windows.bytes.ByteReader;
+import io.sessionizer.windows.bytes.ByteWriter;
+import io.sessionizer.windows.row.ColumnType;
+import io.sessionizer.windows.row.RowCodec;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+
+/** The most frequent values. Past {@link #MAX_VALUES} distinct ones, the rarer half is forgotten. */
+final class MostFrequent implements Accumulator {
+    private static final Comparator<Map.Entry<Object, Long>> BY_RANK = Map.Entry.<Object, Long>comparingByValue()
+            .reversed()
+            .thenComparing(Map.Entry::getKey, Timed::compareValues);
+
+    private final ColumnType type;
+    private final int limit;
+    private final Map<Object, Long> counts = new HashMap<>();
+    private boolean forgot;
+
+    MostFrequent(ColumnType type, int limit) {
+        this.type = type;
+        this.limit = limit;
+    }
+
+    @Override
+    public void add(Object value, Moment at) {
+        counts.merge(value, 1L, Long::sum);
+        trim();
+    }
+
+    @Override
+    public void merge(Accumulator other) {
+        ((MostFrequent) other).counts.forEach((value, count) -> counts.merge(value, count, Long::sum));
+        forgot |= ((MostFrequent) other).forgot;
+        trim();
+    }
+
+    private void trim() {
+        if (counts.size() > MAX_VALUES) {
+            counts.keySet().retainAll(new HashSet<>(top(MAX_VALUES / 2)));
+            forgot = true;
+        }
+    }
+
+    private List<Object> top(int count) {
+        return counts.entrySet().stream()
+                .sorted(BY_RANK)
+                .limit(count)
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
+    @Override
+    public Object result() {
+        return top(limit);
+    }
+
+    @Override
+    public boolean isApproximate() {
+        return forgot;
+    }
+
+    @Override
+    public void write(ByteWriter out) {
+        out.list(counts.entrySet(), entry -> {
+            RowCodec.writeValue(type, entry.getKey(), out);
+            out.unsigned(entry.getValue());
+        });
+        out.flag(forgot);
+    }
+
+    @Override
+    public void read(ByteReader in) {
+        for (int left = in.count(); left > 0; left--) {
+            counts.put(RowCodec.readValue(type, in), in.unsigned());
+        }
+        forgot = in.flag();
+    }
+}

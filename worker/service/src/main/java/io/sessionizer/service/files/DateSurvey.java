@@ -4,13 +4,21 @@ import io.sessionizer.service.files.Dates.Order;
 import java.io.IOException;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** Settles whether a table's dates have the day or the month first, by the values that show it. */
+/** Settles whether a table's dates have the day or the month first, by the values that show it, and refuses dates
+ * that would be misread. */
 final class DateSurvey {
     private record Example(long line, String value) {}
 
+    /** A spreadsheet's count of days, for 1995 to 2050. Read as epoch seconds, they all fall on the first day of 1970. */
+    private static final Pattern DAY_NUMBER = Pattern.compile("(3[5-9]|4\\d|5[0-4])\\d{3}([.,]\\d+)?");
+
     private final Layout layout;
     private final Map<Order, Example> examples = new EnumMap<>(Order.class);
+    private @Nullable Example dayNumber;
+    private boolean onlyDayNumbers = true;
 
     DateSurvey(Layout layout) {
         this.layout = layout;
@@ -22,6 +30,10 @@ final class DateSurvey {
             for (Column column : layout.columns()) {
                 if (column.kind() == Column.Kind.TIME && !rows.hasUnclosedQuote()) {
                     String value = rows.cell(column.index()).toString();
+                    if (onlyDayNumbers && !value.isEmpty()) {
+                        onlyDayNumbers = DAY_NUMBER.matcher(value).matches();
+                        dayNumber = dayNumber == null ? new Example(text.lineOf(rows.row()), value) : dayNumber;
+                    }
                     Order order = Dates.orderOf(value);
                     if (order != null && !examples.containsKey(order)) {
                         examples.put(order, new Example(text.lineOf(rows.row()), value));
@@ -38,6 +50,11 @@ final class DateSurvey {
     }
 
     Order order() throws IOException {
+        if (onlyDayNumbers && dayNumber != null) {
+            throw new IOException(
+                    "line %d: \"%s\" may be a spreadsheet's day number or epoch seconds; write dates as YYYY-MM-DD"
+                            .formatted(dayNumber.line(), dayNumber.value()));
+        }
         Example ambiguous = examples.get(Order.UNKNOWN);
         Example day = examples.get(Order.DAY_FIRST);
         Example month = examples.get(Order.MONTH_FIRST);

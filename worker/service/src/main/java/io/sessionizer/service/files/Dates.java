@@ -4,10 +4,10 @@ import com.google.common.base.Strings;
 import io.sessionizer.service.event.Timestamps;
 import java.time.DateTimeException;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.Month;
 import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -45,12 +45,15 @@ final class Dates {
             return text;
         }
         try {
-            return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(
-                            date(parts, order).atTime(time(parts)))
-                    + zone(parts);
+            return iso(date(parts, order).atTime(time(parts))) + zone(parts);
         } catch (DateTimeException | NumberFormatException e) {
             return text;
         }
+    }
+
+    /** Always with seconds, and several times faster than a formatter. */
+    static String iso(LocalDateTime time) {
+        return time.getSecond() == 0 && time.getNano() == 0 ? time + ":00" : time.toString();
     }
 
     /** The order that the value shows, UNKNOWN if it needs one, or null if it does neither. */

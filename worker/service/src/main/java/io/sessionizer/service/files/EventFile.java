@@ -36,6 +36,12 @@ public final class EventFile implements Closeable {
     }
 
     private static Format formatOf(Source source, FileHints hints) throws IOException {
+        if (Source.startsWith(source.stream(), ParquetFormat.MAGIC)) {
+            return new ParquetFormat(source, hints);
+        }
+        if (Source.startsWith(source.stream(), CaptureFormat.MAGIC)) {
+            return new CaptureFormat(source);
+        }
         TextWindow text = TextWindow.open(source);
         return JsonFormat.isIn(text) ? new JsonFormat(text) : new TableFormat(source, text, hints);
     }
@@ -62,7 +68,9 @@ public final class EventFile implements Closeable {
 
     @Override
     public void close() throws IOException {
-        source.close();
+        try (source) {
+            format.close();
+        }
     }
 
     private static IOException named(String name, IOException cause) {

@@ -12,4 +12,7 @@ interface Format {
 
     /** How many of the file's bytes on disk the pieces so far stand for. */
     long position();
+
+    /** Frees what the format opened beside its source. */
+    default void close() throws IOException {}
 }

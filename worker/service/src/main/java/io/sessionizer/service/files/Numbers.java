@@ -64,7 +64,7 @@ final class Numbers {
         if (point && comma && mark == Mark.UNKNOWN) {
             if (column.used()) {
                 throw new Unreadable(
-                        "\"%s\" in %s may be %s or %s, and no other number shows which; write it with two or four decimals"
+                        "\"%s\" in %s may be %s or %s, and the first rows do not show which; write it with two or four decimals"
                                 .formatted(text, column.name(), text.replaceAll("[.,]", ""), text.replace(',', '.')));
             }
             return null;

@@ -55,6 +55,14 @@ final class Source implements Closeable {
         return file;
     }
 
+    /** For a format that is not read from start to end. */
+    File fileFor(String format) throws IOException {
+        if (file == null) {
+            throw new IOException(format + " cannot be read from a pipe; name the file");
+        }
+        return file;
+    }
+
     boolean wouldWait() throws IOException {
         return file == null && stream.available() == 0;
     }

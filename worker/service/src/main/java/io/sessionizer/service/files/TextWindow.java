@@ -25,13 +25,20 @@ final class TextWindow {
     private static final int GZIP_BUFFER = 64 * 1024;
     private static final String UTF_8_MARK = "\u00ef\u00bb\u00bf";
     private static final Map<String, String> OTHER_FORMATS = Map.of(
-            "PK\3\4", "it is a zip archive or a spreadsheet; unpack it, or save it as CSV",
-            "\u00d0\u00cf\21\u00e0", "it is a spreadsheet; save it as CSV",
-            "(\u00b5/\u00fd", "it is compressed with zstd; unpack it first",
-            "BZh91AY", "it is compressed with bzip2; unpack it first",
-            "\u00fd7zXZ", "it is compressed with xz; unpack it first",
-            "PAR1\25", "it is gzipped Parquet; unpack it first",
-            "Obj\1", "it is gzipped Avro; unpack it first");
+            "PK\3\4",
+            "it is a zip archive or a spreadsheet; unpack it, or save it as CSV",
+            "\u00d0\u00cf\21\u00e0",
+            "it is a spreadsheet; save it as CSV",
+            "(\u00b5/\u00fd",
+            "it is compressed with zstd; unpack it first",
+            "BZh91AY",
+            "it is compressed with bzip2; unpack it first",
+            "\u00fd7zXZ",
+            "it is compressed with xz; unpack it first",
+            ParquetFormat.MAGIC,
+            "it is gzipped Parquet; unpack it first",
+            CaptureFormat.MAGIC,
+            "it is gzipped Avro; unpack it first");
 
     private final Source source;
     private final InputStream stream;
@@ -65,9 +72,8 @@ final class TextWindow {
         TextWindow window = new TextWindow(
                 source, utf16 ? fromUtf16(stream) : stream, (utf16 ? ", UTF-16" : "") + (gzipped ? ", gzipped" : ""));
         window.fill();
-        if (window.lastLineEnd() == window.start && (window.ended || window.isFull())) {
-            window.linesEndInReturn = window.replaceReturns(0);
-        }
+        window.linesEndInReturn = window.lastLineEnd() == 0 && Text.indexOf(window.slice(), '\r') < window.end - 1;
+        window.replaceReturns(0);
         return window;
     }
 
@@ -123,21 +129,14 @@ final class TextWindow {
                     ? "the gzip data is damaged (%s); copy the file again".formatted(e.getMessage())
                     : "the gzip data is cut off here, and the rest is missing; copy the file again";
         }
-        if (linesEndInReturn) {
-            replaceReturns(from);
-        }
+        replaceReturns(from);
     }
 
-    /** Spreadsheets on a Mac can still end lines with a carriage return alone. Says whether there was one. */
-    private boolean replaceReturns(int from) {
-        boolean found = false;
-        for (int at = from; at < end; at++) {
-            if (bytes[at] == '\r') {
-                bytes[at] = '\n';
-                found = true;
-            }
+    /** Spreadsheets on a Mac can still end lines with a carriage return alone. */
+    private void replaceReturns(int from) {
+        for (int at = from; linesEndInReturn && at < end; at++) {
+            bytes[at] = bytes[at] == '\r' ? (byte) '\n' : bytes[at];
         }
-        return found;
     }
 
     /** Removes everything before {@code to}. */
@@ -178,11 +177,12 @@ final class TextWindow {
         return damage != null;
     }
 
-    /** What is left to say once every byte is cut: the damage, once, and then null. */
+    /** Drops what is left, and reports any damage once. */
     @Nullable
     Piece ending() {
         Piece ending = damage == null ? null : Piece.unreadable(line, damage);
         damage = null;
+        start = end;
         return ending;
     }
 

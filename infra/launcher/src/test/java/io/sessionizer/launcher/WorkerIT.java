@@ -46,12 +46,13 @@ class WorkerIT {
 
     @Test
     void twoWorkersLoseAndDoubleNothingWhenOneIsKilled() throws Exception {
-        List<Click> clicks = Clicks.generate(
+        List<Click> clicks = Clicks.withLogins(
                 new Random(1),
                 2_000,
                 40_000,
                 Instant.parse("2026-08-01T00:00:00Z").toEpochMilli(),
-                TIMEOUT);
+                TIMEOUT,
+                false);
         List<String> expected = ExpectedSession.sorted(ExpectedSession.of(clicks, TIMEOUT));
         String[] worker = {"worker", "--timeout", TIMEOUT + "ms", "--lateness", "10s"};
         ChildProcess doomed = cli.start(worker);

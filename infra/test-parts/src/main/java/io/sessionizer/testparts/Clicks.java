@@ -34,6 +34,30 @@ public final class Clicks {
         return clicks;
     }
 
+    /**
+     * In time order. People log in and out on their devices, some have several, and servers report some of their events.
+     * With {@code shared}, anyone may use any device.
+     */
+    public static List<Click> withLogins(
+            Random random, int devices, int count, long start, long timeout, boolean shared) {
+        int users = Math.max(2, devices / 2);
+        return generate(random, devices, count, start, timeout).stream()
+                .map(click -> {
+                    String device = click.userId() == null ? "b" + click.anonymousId() : "a" + click.userId();
+                    String user = "u" + (shared ? random.nextInt(users) : Math.floorMod(device.hashCode(), users));
+                    int draw = random.nextInt(10);
+                    return new Click(
+                            click.messageId(),
+                            click.event(),
+                            draw < 3 ? user : null,
+                            draw == 0 ? null : device,
+                            click.channel(),
+                            click.timestamp(),
+                            click.product());
+                })
+                .toList();
+    }
+
     private static long pause(Random random, long timeout) {
         return switch (random.nextInt(16)) {
             case 0 -> 0;

@@ -22,7 +22,8 @@ public record ExpectedSession(String identity, @Nullable String channel, long st
         Set<String> seen = new HashSet<>();
         List<Click> distinct =
                 clicks.stream().filter(click -> seen.add(click.messageId())).toList();
-        return runs(distinct, click -> identity(click.userId(), click.anonymousId()), timeout, DAY).stream()
+        return runs(attributed(distinct, timeout), click -> identity(click.userId(), click.anonymousId()), timeout, DAY)
+                .stream()
                 .map(run -> new ExpectedSession(
                         identity(run.get(0).userId(), run.get(0).anonymousId()),
                         run.get(0).channel(),
@@ -63,6 +64,27 @@ public record ExpectedSession(String identity, @Nullable String channel, long st
     /** A form in which two large sets compare quickly. */
     public static List<String> sorted(List<ExpectedSession> sessions) {
         return sessions.stream().map(ExpectedSession::toString).sorted().toList();
+    }
+
+    /** Each anonymous event with its visit's nearest earlier user, or else the first later one. */
+    private static List<Click> attributed(List<Click> clicks, long timeout) {
+        List<Click> all = new ArrayList<>(
+                clicks.stream().filter(click -> click.anonymousId() == null).toList());
+        List<Click> onDevices =
+                clicks.stream().filter(click -> click.anonymousId() != null).toList();
+        for (List<Click> visit :
+                runs(onDevices, click -> String.valueOf(click.anonymousId()), timeout, Long.MAX_VALUE)) {
+            String user = visit.stream()
+                    .map(Click::userId)
+                    .filter(Objects::nonNull)
+                    .findFirst()
+                    .orElse(null);
+            for (Click click : visit) {
+                user = click.userId() == null ? user : click.userId();
+                all.add(click.by(user));
+            }
+        }
+        return all;
     }
 
     private static String identity(@Nullable String userId, @Nullable String anonymousId) {

@@ -92,10 +92,12 @@ final class Announcer<A> {
                         absorbed));
     }
 
-    private void retract(Window<A> window) {
+    void retract(Window<A> window) {
         if (window.reported != null) {
             say(Announcement.Kind.RETRACT, window, window.reported);
             window.reported = null;
+            // What was withdrawn must be reported again before the end.
+            window.unreportedCount = Math.max(1, window.unreportedCount);
         }
     }
 

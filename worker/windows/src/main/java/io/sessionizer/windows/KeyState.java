@@ -2,6 +2,7 @@ package io.sessionizer.windows;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.ToLongFunction;
 
 /** Everything that is remembered of one key: its windows, by start, and its recent message ids. */
 public final class KeyState<A> {
@@ -9,6 +10,9 @@ public final class KeyState<A> {
 
     final Key key;
     final List<Window<A>> windows = new ArrayList<>(2);
+    /** Only at a device's key, by start. */
+    final List<Visit> visits = new ArrayList<>(0);
+
     final RecentIds recentIds = new RecentIds();
     long alarm = NO_ALARM;
 
@@ -39,11 +43,15 @@ public final class KeyState<A> {
 
     /** How many windows start at or before this time. */
     int countStartedBy(long time) {
+        return countUpTo(windows, window -> window.all.start, time);
+    }
+
+    static <T> int countUpTo(List<T> sorted, ToLongFunction<T> startOf, long time) {
         int low = 0;
-        int high = windows.size();
+        int high = sorted.size();
         while (low < high) {
             int middle = (low + high) >>> 1;
-            if (windows.get(middle).all.start <= time) {
+            if (startOf.applyAsLong(sorted.get(middle)) <= time) {
                 low = middle + 1;
             } else {
                 high = middle;

@@ -14,6 +14,7 @@ public record KeyStateCodec<A>(Codec<A> totals) {
     public void write(KeyState<A> state, ByteWriter out) {
         out.signed(state.alarm);
         out.list(state.windows, window -> writeWindow(window, out));
+        out.list(state.visits, visit -> visit.write(out));
         state.recentIds.write(out);
     }
 
@@ -21,11 +22,12 @@ public record KeyStateCodec<A>(Codec<A> totals) {
         KeyState<A> state = new KeyState<>(key);
         state.alarm = in.signed();
         state.windows.addAll(in.list(() -> readWindow(key, in)));
+        state.visits.addAll(in.list(() -> Visit.read(in)));
         state.recentIds.read(in);
         return state;
     }
 
-    void writeWindow(Window<A> window, ByteWriter out) {
+    private void writeWindow(Window<A> window, ByteWriter out) {
         window.id.write(out);
         writeTally(window.all, out);
         out.list(window.mergedIds, id -> id.write(out));
@@ -49,7 +51,7 @@ public record KeyStateCodec<A>(Codec<A> totals) {
         }
     }
 
-    Window<A> readWindow(Key key, ByteReader in) {
+    private Window<A> readWindow(Key key, ByteReader in) {
         Window<A> window = new Window<>(WindowId.read(in), readTally(in));
         window.mergedIds = List.copyOf(in.list(() -> WindowId.read(in)));
         window.lastArrival = window.all.end + in.signed();

@@ -1,4 +1,17 @@
 package io.sessionizer.windows;
 
+import io.sessionizer.windows.bytes.ByteReader;
+import io.sessionizer.windows.bytes.ByteWriter;
+
 /** Where an event was read: a partition, a message on it, and the event's place in that message. */
-public record Origin(int partition, long sequence, int index) {}
+public record Origin(int partition, long sequence, int index) {
+    public static Origin read(ByteReader in) {
+        return new Origin(in.count(), in.unsigned(), in.count());
+    }
+
+    public void write(ByteWriter out) {
+        out.unsigned(partition);
+        out.unsigned(sequence);
+        out.unsigned(index);
+    }
+}

@@ -38,6 +38,15 @@ final class RecentIds {
         }
     }
 
+    /** Gives another the ids that it lacks, of those kept until at least a time. */
+    void copyTo(RecentIds other, long keptUntil, long except) {
+        for (int i = first; i < end; i++) {
+            if (seconds[i] * 1000 >= keptUntil && hashes[i] != except && other.secondFor(hashes[i]) < seconds[i]) {
+                other.append(hashes[i], seconds[i]);
+            }
+        }
+    }
+
     boolean isEmpty() {
         return first == end;
     }

@@ -44,10 +44,6 @@ final class Window<A> {
         return Math.min(updatesAt, endsAt == NEVER ? finalAt : endsAt);
     }
 
-    boolean startedBefore(Window<A> other) {
-        return all.start != other.all.start ? all.start < other.all.start : id.compareTo(other.id) < 0;
-    }
-
     void absorb(Window<A> other, Aggregate<?, A> aggregate) {
         all.merge(other.all, aggregate);
         mergedIds = Stream.of(mergedIds, List.of(other.id), other.mergedIds)

@@ -28,9 +28,7 @@ public final class WindowIds {
         facts.block(key.bytes());
         facts.signed(first.timestamp());
         facts.signed(first.arrival());
-        facts.unsigned(first.origin().partition());
-        facts.unsigned(first.origin().sequence());
-        facts.unsigned(first.origin().index());
+        first.origin().write(facts);
         mac.update(facts.array(), 0, facts.size());
         return WindowId.read(new ByteReader(mac.doFinal()));
     }

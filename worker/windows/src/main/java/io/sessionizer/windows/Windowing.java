@@ -1,6 +1,7 @@
 package io.sessionizer.windows;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The life of a key's windows: events open, extend and merge them, and the clock ends them and makes them final.
@@ -23,34 +24,41 @@ public final class Windowing<E, A> {
     }
 
     public Outcome add(KeyState<A> state, E event, Stamp stamp) {
+        Outcome refused = refusal(state, stamp, true);
+        return refused != null ? refused : count(state, event, stamp);
+    }
+
+    /** Adds an event that is known to be neither a repeat nor refused as late. */
+    public Outcome count(KeyState<A> state, E event, Stamp stamp) {
         long from = shape.startFor(stamp.timestamp());
         long to = shape.endFor(stamp.timestamp());
-        if (isRepeat(state, stamp)) {
-            return Outcome.DUPLICATE;
-        }
-        boolean late = stamp.arrival() - to > rules.allowedLateness();
-        if (late && rules.rejectsLate()) {
-            return Outcome.TOO_LATE;
-        }
-
         List<Window<A>> joined = joinedBy(state, stamp.timestamp());
-        int joinedCount = joined.size();
-        List<WindowId> absorbed = joinedCount > 1 ? List.of(joined.get(1).id) : List.of();
-        Window<A> window = joinedCount == 0 ? open(state, stamp, from, to) : mergeAll(state.key, joined);
-        window.late |= late;
-        count(window, event, stamp, from, to);
-        setDeadlines(state, window, stamp.arrival());
-
-        if (joinedCount == 0) {
+        boolean opens = joined.isEmpty();
+        if (opens) {
+            joined.add(new Window<>(
+                    ids.openedBy(rules.name(), state.key, stamp),
+                    new Tally<>(from, to, 0, rules.aggregate().empty())));
+        }
+        Window<A> window = joined.get(0);
+        List<WindowId> absorbed = mergeIntoFirst(state.key, joined);
+        window.late |= isLate(stamp);
+        tally(window, event, stamp, from, to);
+        if (opens) {
             announcer.start(state.key, window);
-        } else if (joinedCount > 1) {
-            announcer.merged(state.key, window, absorbed);
         }
-        announcer.grew(state.key, window);
-        if (state.windows.size() > MAX_WINDOWS_PER_KEY) {
-            fire(state.key, state.windows.remove(0), Window.NEVER);
-        }
+        grew(state, window, stamp.arrival(), absorbed);
         return new Outcome(Outcome.Kind.COUNTED, window.id);
+    }
+
+    /** Takes in the session and message ids that {@link Logins} handed over from a device. */
+    public void adopt(KeyState<A> state, KeyState<A> parcel) {
+        parcel.recentIds.copyTo(state.recentIds, Long.MIN_VALUE, Stamp.NO_MESSAGE_ID);
+        for (Window<A> session : parcel.windows) {
+            List<Window<A>> joined = adjoining(state, session.all.start, session.all.end);
+            joined.add(!joined.isEmpty() && joined.get(0).all.start < session.all.start ? 1 : 0, session);
+            Window<A> window = joined.get(0);
+            grew(state, window, session.lastArrival, mergeIntoFirst(state.key, joined));
+        }
     }
 
     /** Notes an event that the window's filter leaves out, so that its repeat is known. */
@@ -63,6 +71,8 @@ public final class Windowing<E, A> {
         state.alarm = KeyState.NO_ALARM;
         state.windows.removeIf(window -> fire(state.key, window, clock));
         state.windows.forEach(window -> state.wakeBy(window.nextDeadline()));
+        state.visits.removeIf(visit -> visit.expiresAt < clock);
+        state.visits.forEach(visit -> state.wakeBy(visit.expiresAt));
         state.recentIds.forgetBefore(shape.forgetsBefore(clock, state.earliestEnd()));
         if (state.windows.isEmpty() && !state.recentIds.isEmpty()) {
             state.wakeBy(state.recentIds.lastExpiry());
@@ -82,6 +92,28 @@ public final class Windowing<E, A> {
             announcer.finish(key, window);
         }
         return isFinal;
+    }
+
+    Rules<E, A> rules() {
+        return rules;
+    }
+
+    /** Why the event does not count, if there is a reason. Its message id is remembered either way. */
+    @Nullable
+    Outcome refusal(KeyState<A> state, Stamp stamp, boolean passesFilter) {
+        if (isRepeat(state, stamp)) {
+            return Outcome.DUPLICATE;
+        }
+        return passesFilter && rules.rejectsLate() && isLate(stamp) ? Outcome.TOO_LATE : null;
+    }
+
+    /** The window is leaving for another key, where its results will look different. */
+    void release(Window<A> window) {
+        announcer.retract(window);
+    }
+
+    private boolean isLate(Stamp stamp) {
+        return stamp.arrival() - shape.endFor(stamp.timestamp()) > rules.allowedLateness();
     }
 
     private boolean isRepeat(KeyState<A> state, Stamp stamp) {
@@ -136,26 +168,22 @@ public final class Windowing<E, A> {
         window.capped |= window.endsAt != Window.NEVER;
     }
 
-    private Window<A> open(KeyState<A> state, Stamp stamp, long from, long to) {
-        WindowId id = ids.openedBy(rules.name(), state.key, stamp);
-        Window<A> window =
-                new Window<>(id, new Tally<>(from, to, 0, rules.aggregate().empty()));
-        state.windows.add(state.countStartedBy(from), window);
-        return window;
-    }
-
-    /** Leaves only the first of the windows, which started earliest, holding them all. */
-    private Window<A> mergeAll(Key key, List<Window<A>> windows) {
-        Window<A> survivor = windows.get(0);
-        while (windows.size() > 1) {
-            Window<A> absorbed = windows.remove(1);
-            announcer.withdraw(key, absorbed);
-            survivor.absorb(absorbed, rules.aggregate());
+    /** Leaves only the first of the windows, which started earliest, and returns the others' ids. */
+    private List<WindowId> mergeIntoFirst(Key key, List<Window<A>> windows) {
+        if (windows.size() == 1) {
+            return List.of();
         }
-        return survivor;
+        List<Window<A>> others = windows.subList(1, windows.size());
+        List<WindowId> absorbed = others.stream().map(window -> window.id).toList();
+        for (Window<A> other : others) {
+            announcer.withdraw(key, other);
+            windows.get(0).absorb(other, rules.aggregate());
+        }
+        others.clear();
+        return absorbed;
     }
 
-    private void count(Window<A> window, E event, Stamp stamp, long from, long to) {
+    private void tally(Window<A> window, E event, Stamp stamp, long from, long to) {
         window.all.add(from, to, event, rules.aggregate());
         Trigger trigger = rules.trigger();
         if (!trigger.isOn()) {
@@ -173,10 +201,17 @@ public final class Windowing<E, A> {
         }
     }
 
-    private void setDeadlines(KeyState<A> state, Window<A> window, long arrival) {
+    private void grew(KeyState<A> state, Window<A> window, long arrival, List<WindowId> absorbed) {
         window.lastArrival = Math.max(window.lastArrival, arrival);
         window.endsAt = shape.endsAt(window.all.end, window.lastArrival, window.endsAt);
         window.finalAt = shape.settledAt(window.all.end, window.lastArrival) + rules.allowedLateness();
         state.wakeBy(window.nextDeadline());
+        if (!absorbed.isEmpty()) {
+            announcer.merged(state.key, window, absorbed);
+        }
+        announcer.grew(state.key, window);
+        if (state.windows.size() > MAX_WINDOWS_PER_KEY) {
+            fire(state.key, state.windows.remove(0), Window.NEVER);
+        }
     }
 }

@@ -26,7 +26,7 @@ public final class Progress implements AutoCloseable {
 
     public synchronized void advance(long bytes) {
         doneBytes += bytes;
-        if (bar == null && totalBytes >= 0 && elapsed().compareTo(QUIET_FOR) > 0) {
+        if (bar == null && doneBytes < totalBytes && elapsed().compareTo(QUIET_FOR) > 0) {
             bar = new ProgressBarBuilder()
                     .setTaskName(task)
                     .setInitialMax(totalBytes)

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
 import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 
@@ -37,20 +38,31 @@ public final class Backfill {
         this.output = output;
         this.tallies =
                 Stream.generate(WindowTally::new).limit(plan.windows().size()).toList();
-        this.bufferBytes = Math.min(LARGEST_BUFFER, memory / threads / 12);
+        this.bufferBytes = Math.min(LARGEST_BUFFER, memory / threads / 24);
     }
 
     public FileReport run(List<String> files, LongConsumer onBytesRead) throws IOException {
         try (FileScan scan = new FileScan(files, plan, () -> EventReader.NO_ARRIVAL, onBytesRead);
-                Sorter events = new Sorter(PARTITIONS, bufferBytes);
-                Sorter results = new Sorter(1, bufferBytes / 2)) {
+                Sorter devices = new Sorter(PARTITIONS, bufferBytes);
+                Sorter otherKeys = new Sorter(PARTITIONS, bufferBytes);
+                Sorter results = new Sorter(1, bufferBytes)) {
             Parallel.run(threads, () -> {
-                EventRecords records = new EventRecords(this, events.new Writer(), scan.report());
+                EventRecords records =
+                        new EventRecords(this, devices.new Writer(), otherKeys.new Writer(), scan.report());
                 scan.run(records);
                 records.finish();
             });
             if (!scan.report().allRejected()) {
-                replay(events, results, scan.report());
+                replay(results, scan.report(), (replay, nextPartition) -> {
+                    DeviceReplay logins =
+                            new DeviceReplay(replay, otherKeys.new Writer(), new HeldRecords(bufferBytes / 4));
+                    devices.drainEach(nextPartition, logins::accept);
+                    logins.finish();
+                });
+                replay(
+                        results,
+                        scan.report(),
+                        (replay, nextPartition) -> otherKeys.drainEach(nextPartition, replay::accept));
                 results.drain(0, ResultRecords.into(output, plan));
                 output.finish();
             }
@@ -58,17 +70,15 @@ public final class Backfill {
         }
     }
 
-    private void replay(Sorter events, Sorter results, ExpressionFailures failures) throws IOException {
-        AtomicInteger next = new AtomicInteger();
+    /** Runs a pass on every thread. They share out its partitions through the counter. */
+    private void replay(Sorter results, ExpressionFailures failures, BiConsumer<KeyReplay, AtomicInteger> pass)
+            throws IOException {
+        AtomicInteger nextPartition = new AtomicInteger();
         Parallel.run(threads, () -> {
             ResultRecords records = new ResultRecords(results.new Writer(), output.newEncoder());
             KeyReplay replay = new KeyReplay(this, records, failures);
-            for (int partition = next.getAndIncrement();
-                    partition < events.partitions();
-                    partition = next.getAndIncrement()) {
-                events.drain(partition, replay::accept);
-                replay.endKey();
-            }
+            pass.accept(replay, nextPartition);
+            replay.endKey();
             records.finish();
         });
     }

@@ -12,17 +12,19 @@ import io.sessionizer.windows.Stamp;
 import io.sessionizer.windows.bytes.ByteWriter;
 import org.jspecify.annotations.Nullable;
 
-/** Writes events as records that sort by key and then by time. One for each thread. */
+/** Writes each event's {@link EventRecord}s: those at a device's key apart, for they may turn out to be a user's. One for each thread. */
 final class EventRecords implements FileScan.Handler {
     private final Backfill job;
-    private final Sorter.Writer out;
+    private final Sorter.Writer devices;
+    private final Sorter.Writer otherKeys;
     private final ExpressionFailures failures;
     private final ByteWriter record = new ByteWriter();
     private final long[][] fingerprints;
 
-    EventRecords(Backfill job, Sorter.Writer out, ExpressionFailures failures) {
+    EventRecords(Backfill job, Sorter.Writer devices, Sorter.Writer otherKeys, ExpressionFailures failures) {
         this.job = job;
-        this.out = out;
+        this.devices = devices;
+        this.otherKeys = otherKeys;
         this.failures = failures;
         this.fingerprints = new long[job.plan().windows().size()][2];
     }
@@ -32,30 +34,40 @@ final class EventRecords implements FileScan.Handler {
         job.output().observe(event);
         for (WindowPlan window : job.windows()) {
             Key key = keys[window.number()];
-            Reading reading = key == null ? null : window.readingOf(event, failures);
-            if (key != null && reading != null) {
-                long keyHash = Hashing.komihash5_0().hashBytesToLong(key.bytes());
-                record.clear();
-                record.sortable(keyHash);
-                record.unsigned(window.number());
-                record.block(key.bytes());
-                record.sortable(event.timestamp());
-                record.fixed(Stamp.hashOf(event.messageId()));
-                window.aggregates().writeReading(reading, record);
-                if (job.output().wantsEvents()) {
-                    record.block(json.array(), json.offset(), json.length());
-                }
-                out.add(keyHash, record);
-                fingerprints[window.number()][0] +=
-                        Hashing.komihash5_0().hashLongLongToLong(keyHash, event.timestamp());
-                fingerprints[window.number()][1] +=
-                        Hashing.komihash5_0().hashLongLongToLong(event.timestamp(), keyHash);
+            if (key != null) {
+                write(window, key, event, json);
             }
         }
     }
 
+    private void write(WindowPlan window, Key key, Event event, Slice json) {
+        Reading reading = window.readingOf(event, failures);
+        boolean atDevice = window.key().isDevice(event);
+        if (reading == null && !atDevice) {
+            return;
+        }
+        long keyHash = EventRecord.begin(
+                record,
+                window,
+                key,
+                event.timestamp(),
+                atDevice ? event.userId() : null,
+                Stamp.hashOf(event.messageId()));
+        record.flag(reading != null);
+        if (reading != null) {
+            window.aggregates().writeReading(reading, record);
+            if (job.output().wantsEvents()) {
+                record.block(json.array(), json.offset(), json.length());
+            }
+        }
+        (atDevice ? devices : otherKeys).add(keyHash, record);
+        fingerprints[window.number()][0] += Hashing.komihash5_0().hashLongLongToLong(keyHash, event.timestamp());
+        fingerprints[window.number()][1] += Hashing.komihash5_0().hashLongLongToLong(event.timestamp(), keyHash);
+    }
+
     void finish() {
-        out.finish();
+        devices.finish();
+        otherKeys.finish();
         for (WindowPlan window : job.windows()) {
             job.tally(window).fingerprint[0].add(fingerprints[window.number()][0]);
             job.tally(window).fingerprint[1].add(fingerprints[window.number()][1]);

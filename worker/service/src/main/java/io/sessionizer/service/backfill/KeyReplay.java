@@ -7,50 +7,84 @@ import io.sessionizer.service.plan.Reading;
 import io.sessionizer.service.plan.Totals;
 import io.sessionizer.service.plan.WindowPlan;
 import io.sessionizer.windows.Announcement;
-import io.sessionizer.windows.Key;
 import io.sessionizer.windows.KeyState;
-import io.sessionizer.windows.Origin;
+import io.sessionizer.windows.Outcome;
 import io.sessionizer.windows.Result;
 import io.sessionizer.windows.Shape;
-import io.sessionizer.windows.Stamp;
 import io.sessionizer.windows.WindowId;
 import io.sessionizer.windows.WindowIds;
 import io.sessionizer.windows.WindowListener;
 import io.sessionizer.windows.Windowing;
 import io.sessionizer.windows.bytes.ByteReader;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Runs sorted {@link EventRecords} through their windows, as if each event arrived at its timestamp. One for each thread. */
+/** Runs sorted {@link EventRecord}s through their windows. One for each thread. */
 final class KeyReplay implements WindowListener<Totals> {
-    private static final Origin NOWHERE = new Origin(0, 0, 0);
-
     private final Backfill job;
     private final ResultRecords results;
     private final ExpressionFailures failures;
     private final Map<WindowPlan, IdentityHashMap<Shape, Windowing<Reading, Totals>>> windowings = new HashMap<>();
-    private @Nullable Current current;
+    private @Nullable OpenKey open;
 
-    private static final class Current {
+    /** The key whose records are coming. */
+    final class OpenKey {
         final WindowPlan window;
         final Shape shape;
-        final Windowing<Reading, Totals> windowing;
         final KeyState<Totals> state;
 
-        @Nullable
-        WindowId openId;
+        private final EventRecord first;
+        private final Windowing<Reading, Totals> windowing;
+        private @Nullable WindowId latestId;
+        private long latestStart;
 
-        long openStart;
-        long duplicates;
+        private OpenKey(EventRecord first) {
+            this.first = first;
+            window = job.plan().window(first.window());
+            state = new KeyState<>(first.key());
+            shape = window.shapeFor(state.key());
+            windowing = windowings
+                    .computeIfAbsent(window, unused -> new IdentityHashMap<>())
+                    .computeIfAbsent(
+                            shape,
+                            unused -> new Windowing<>(
+                                    window.fileRules(shape),
+                                    new WindowIds(job.tally(window).secret()),
+                                    KeyReplay.this));
+        }
 
-        Current(WindowPlan window, Shape shape, Windowing<Reading, Totals> windowing, Key key) {
-            this.window = window;
-            this.shape = shape;
-            this.windowing = windowing;
-            this.state = new KeyState<>(key);
+        boolean has(EventRecord record) {
+            return record.hasKeyOf(first);
+        }
+
+        /** Remembers the record's message id. */
+        boolean isRepeat(EventRecord record) {
+            boolean repeat = windowing.pass(state, record.stamp()).kind() == Outcome.Kind.DUPLICATE;
+            if (repeat) {
+                job.tally(window).duplicates.increment();
+            }
+            return repeat;
+        }
+
+        void count(EventRecord record) {
+            ByteReader body = record.body();
+            if (!body.flag()) {
+                return;
+            }
+            long timestamp = record.timestamp();
+            if (state.alarm() < timestamp) {
+                windowing.advance(state, timestamp);
+            }
+            WindowId id = requireNonNull(windowing
+                    .count(state, window.aggregates().readReading(timestamp, body), record.stamp())
+                    .window());
+            if (job.output().wantsEvents()) {
+                latestStart = id.equals(latestId) ? latestStart : shape.startFor(timestamp);
+                latestId = id;
+                results.addEvent(window, latestStart, id, timestamp, body.block());
+            }
         }
     }
 
@@ -61,55 +95,24 @@ final class KeyReplay implements WindowListener<Totals> {
     }
 
     void accept(Sorter.Entry entry) {
-        ByteReader in = entry.reader();
-        in.skip(Long.BYTES);
-        Current key = keyOf(job.plan().window(in.count()), in);
-        long timestamp = in.sortable();
-        Stamp stamp = new Stamp(timestamp, timestamp, in.fixed(), NOWHERE);
-        Reading reading = key.window.aggregates().readReading(timestamp, in);
-        if (key.state.alarm() < timestamp) {
-            key.windowing.advance(key.state, timestamp);
+        EventRecord record = EventRecord.of(entry);
+        OpenKey key = open != null && open.has(record) ? open : openKeyOf(record);
+        if (!key.isRepeat(record)) {
+            key.count(record);
         }
-        WindowId id = key.windowing.add(key.state, reading, stamp).window();
-        if (id == null) {
-            key.duplicates++;
-        } else if (job.output().wantsEvents()) {
-            key.openStart = id.equals(key.openId) ? key.openStart : key.shape.startFor(timestamp);
-            key.openId = id;
-            results.addEvent(key.window, key.openStart, id, timestamp, in.block());
-        }
+    }
+
+    OpenKey openKeyOf(EventRecord record) {
+        endKey();
+        open = new OpenKey(record);
+        return open;
     }
 
     void endKey() {
-        if (current != null) {
-            current.windowing.advance(current.state, Long.MAX_VALUE);
-            job.tally(current.window).duplicates.add(current.duplicates);
-            current = null;
+        if (open != null) {
+            open.windowing.advance(open.state, Long.MAX_VALUE);
+            open = null;
         }
-    }
-
-    private Current keyOf(WindowPlan window, ByteReader in) {
-        int length = in.count();
-        int start = in.skip(length);
-        if (current != null && current.window.equals(window)) {
-            byte[] same = current.state.key().bytes();
-            if (Arrays.equals(same, 0, same.length, in.array(), start, start + length)) {
-                return current;
-            }
-        }
-        endKey();
-        Key key = Key.fromBytes(Arrays.copyOfRange(in.array(), start, start + length));
-        Shape shape = window.shapeFor(key);
-        Windowing<Reading, Totals> windowing = windowings
-                .computeIfAbsent(window, unused -> new IdentityHashMap<>())
-                .computeIfAbsent(
-                        shape,
-                        unused -> new Windowing<>(
-                                window.fileRules(shape),
-                                new WindowIds(job.tally(window).secret()),
-                                this));
-        current = new Current(window, shape, windowing, key);
-        return current;
     }
 
     @Override
@@ -117,7 +120,7 @@ final class KeyReplay implements WindowListener<Totals> {
 
     @Override
     public void finish(Result<Totals> result) {
-        WindowPlan window = requireNonNull(current).window;
+        WindowPlan window = requireNonNull(open).window;
         job.tally(window).rows.increment();
         job.tally(window).counted.add(result.eventCount());
         results.addRow(window, result, window.rows().rowOf(result, failures));

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -68,10 +69,6 @@ final class Sorter implements Closeable {
                 .limit(partitions)
                 .toList();
         this.bufferBytes = bufferBytes;
-    }
-
-    int partitions() {
-        return runs.size();
     }
 
     final class Writer {
@@ -159,6 +156,13 @@ final class Sorter implements Closeable {
                     "cannot write to the temporary folder %s; name another with JAVA_OPTS=-Djava.io.tmpdir=DIR"
                             .formatted(System.getProperty("java.io.tmpdir")),
                     e);
+        }
+    }
+
+    /** Drains partitions until the counter, which other threads share, has passed them all. */
+    void drainEach(AtomicInteger next, Consumer<Entry> action) {
+        for (int partition = next.getAndIncrement(); partition < runs.size(); partition = next.getAndIncrement()) {
+            drain(partition, action);
         }
     }
 

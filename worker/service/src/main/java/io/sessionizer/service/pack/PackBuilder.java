@@ -6,7 +6,7 @@ import io.sessionizer.windows.Origin;
 import io.sessionizer.windows.bytes.ByteWriter;
 
 /** Gathers events for one shard, up to what a message holds even if nothing compresses. */
-public final class PackBuilder {
+final class PackBuilder {
     private static final int MAX_BYTES = 900_000;
     private static final int MAX_LABEL_BYTES = 40;
 
@@ -17,15 +17,15 @@ public final class PackBuilder {
     private long lastSequence;
     private long lastArrival;
 
-    public PackBuilder(int expectedBytes) {
+    PackBuilder(int expectedBytes) {
         payloads = new ByteWriter(Math.min(expectedBytes, MAX_BYTES));
     }
 
-    public boolean hasRoomFor(PackedEvent event) {
+    boolean hasRoomFor(PackedEvent event) {
         return size() + MAX_LABEL_BYTES + event.payload().length() <= MAX_BYTES;
     }
 
-    public void add(PackedEvent event) {
+    void add(PackedEvent event) {
         Origin origin = event.origin();
         Slice payload = event.payload();
         labels.unsigned(origin.partition() * 2L + (event.home() ? 1 : 0));
@@ -39,11 +39,11 @@ public final class PackBuilder {
         count++;
     }
 
-    public int size() {
+    int size() {
         return labels.size() + payloads.size();
     }
 
-    public byte[] build(PackHeader header) {
+    byte[] build(PackHeader header) {
         ByteWriter out = Pack.FORMAT.begin();
         header.write(out);
         out.unsigned(count);

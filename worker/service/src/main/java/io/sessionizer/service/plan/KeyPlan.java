@@ -26,10 +26,12 @@ public final class KeyPlan {
 
     private final List<String> texts = new ArrayList<>();
     private final EventScope scope;
+    private final boolean followsLogins;
     private int userPart = ABSENT;
     private int channelPart = ABSENT;
 
-    KeyPlan(Setting setting, Formulas formulas, ColumnList columns) {
+    KeyPlan(Setting setting, boolean followsLogins, Formulas formulas, ColumnList columns) {
+        this.followsLogins = followsLogins;
         scope = formulas.eventScope();
         setting.items().forEach(item -> read(item, formulas, columns));
     }
@@ -68,7 +70,7 @@ public final class KeyPlan {
         return field.equals(StandardField.EVENT.label()) ? "event_name" : field.replaceAll("\\W", "_");
     }
 
-    /** Null if the event lacks a part. Only the channel may be absent. */
+    /** The key that the event goes to first, or null if it lacks a part. Only the channel may be absent. */
     public @Nullable Key of(Event event, ExpressionFailures failures) {
         @Nullable String[] values = new String[parts.size()];
         for (int i = 0; i < values.length; i++) {
@@ -84,9 +86,22 @@ public final class KeyPlan {
             if (event.userId() == null && event.anonymousId() == null) {
                 return null;
             }
-            values[userPart] = event.userId();
-            values[userPart + 1] = event.userId() == null ? event.anonymousId() : null;
+            boolean anonymous = event.userId() == null || isDevice(event);
+            values[anonymous ? anonymousPart() : userPart] = anonymous ? event.anonymousId() : event.userId();
         }
+        return Key.of(values);
+    }
+
+    /** Whether the event goes to its device's key, where the login rule decides whose it is. */
+    public boolean isDevice(Event event) {
+        return followsLogins && hasIdentity() && event.anonymousId() != null;
+    }
+
+    /** A device's key with a user in place of the device. */
+    public Key ofUser(Key device, String user) {
+        @Nullable String[] values = device.parts().toArray(String[]::new);
+        values[userPart] = user;
+        values[anonymousPart()] = null;
         return Key.of(values);
     }
 

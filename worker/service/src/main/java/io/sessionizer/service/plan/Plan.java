@@ -177,7 +177,14 @@ public final class Plan {
     }
 
     public FileHints fileHints() {
-        return new FileHints(formulas.slots.paths(), input.pathsOf(StandardField.TIMESTAMP));
+        Stream<List<String>> ids = Stream.of(
+                        StandardField.USER_ID, StandardField.ANONYMOUS_ID, StandardField.MESSAGE_ID)
+                .flatMap(field -> input.pathsOf(field).stream());
+        Stream<List<String>> keys = windows.stream().flatMap(window -> window.key().scope().usedPaths.stream());
+        return new FileHints(
+                formulas.slots.paths(),
+                input.pathsOf(StandardField.TIMESTAMP),
+                Stream.concat(ids, keys).toList());
     }
 
     public List<Formula> formulasOnEvents() {

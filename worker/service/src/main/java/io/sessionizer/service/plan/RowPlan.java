@@ -50,7 +50,10 @@ public final class RowPlan {
         columns = new ColumnList(earlier == null ? Map.of() : earlier.columns.everHeld());
         columns.addOurs(Column.of("window", ColumnType.TEXT), Column.of("session_id", ColumnType.TEXT));
         key = new KeyPlan(
-                setting.list("key", List.of(EventScope.IDENTITY, StandardField.CHANNEL.label())), formulas, columns);
+                setting.list("key", List.of(EventScope.IDENTITY, StandardField.CHANNEL.label())),
+                !Timing.isTumbling(setting),
+                formulas,
+                columns);
         columns.addOurs(
                 Column.of("started_at", ColumnType.TIMESTAMP),
                 Column.of("ended_at", ColumnType.TIMESTAMP),

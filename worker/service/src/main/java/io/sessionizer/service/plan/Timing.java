@@ -44,7 +44,7 @@ final class Timing {
     private final @Nullable Long lateness;
 
     Timing(Setting window, KeyPlan key, ZoneId zone) {
-        boolean tumbling = window.get("type", "session").choice(Type.class) == Type.TUMBLING;
+        boolean tumbling = isTumbling(window);
         for (String other : tumbling ? List.of("timeout", "max_duration") : List.of("size")) {
             window.find(other)
                     .ifPresent(setting -> setting.mistake(
@@ -64,6 +64,10 @@ final class Timing {
                 .map(Setting::millis)
                 .orElse(0L);
         trigger = window.find("trigger").map(Timing::readTrigger).orElse(Trigger.NONE);
+    }
+
+    static boolean isTumbling(Setting window) {
+        return window.get("type", "session").choice(Type.class) == Type.TUMBLING;
     }
 
     private void readSize(Setting window, ZoneId zone) {

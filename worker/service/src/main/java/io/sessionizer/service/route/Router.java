@@ -1,11 +1,9 @@
 package io.sessionizer.service.route;
 
 import io.sessionizer.service.hub.HubMessage;
-import io.sessionizer.service.hub.Hubs;
-import io.sessionizer.service.hub.Outgoing;
 import io.sessionizer.service.hub.Position;
-import io.sessionizer.service.pack.PackBuilder;
 import io.sessionizer.service.pack.PackHeader;
+import io.sessionizer.service.pack.Packs;
 import io.sessionizer.service.pack.Sharding;
 import io.sessionizer.service.pack.SourceProgress;
 import io.sessionizer.service.plan.Plan;
@@ -14,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 
 /** Gathers the events of this worker's sources into packs. Each source's thread adds, and one thread takes. */
 public final class Router {
@@ -27,16 +24,14 @@ public final class Router {
     private final Sharding sharding;
     private final long maxEventsAhead;
     private final Map<Integer, Source> sources = new TreeMap<>();
-    private List<List<PackBuilder>> unsent;
-    private long unsentBytes;
-    private int lastRoundBytes;
+    private Packs unsent;
     private long pipelineClock;
 
     public Router(Plan plan, Sharding sharding, long maxEventsAhead) {
         this.plan = plan;
         this.sharding = sharding;
         this.maxEventsAhead = maxEventsAhead;
-        this.unsent = noPacks();
+        this.unsent = new Packs(sharding, 0);
     }
 
     public synchronized Source open(int partition, Position checkpoint) {
@@ -51,7 +46,7 @@ public final class Router {
     }
 
     public synchronized boolean hasRoomFor(Source source) {
-        return unsentBytes < MAX_UNSENT_BYTES && source.eventsAheadOf(pipelineClock) <= maxEventsAhead;
+        return unsent.bytes() < MAX_UNSENT_BYTES && source.eventsAheadOf(pipelineClock) <= maxEventsAhead;
     }
 
     synchronized void awaitRoomFor(Source source) throws InterruptedException {
@@ -64,7 +59,7 @@ public final class Router {
         List<Addresser.Addressed> events = Addresser.address(plan, sharding, source.partition, messages);
         synchronized (this) {
             if (isOpen(source)) {
-                events.forEach(this::add);
+                events.forEach(addressed -> unsent.add(addressed.shard(), addressed.event()));
                 source.advance(messages.get(messages.size() - 1), events.size());
                 notifyAll();
             }
@@ -74,7 +69,7 @@ public final class Router {
     /** Waits until there are events to send, or the time is up. */
     synchronized void awaitEvents(long deadlineNanos) throws InterruptedException {
         for (long left = deadlineNanos - System.nanoTime();
-                unsentBytes == 0 && left > 0;
+                unsent.bytes() == 0 && left > 0;
                 left = deadlineNanos - System.nanoTime()) {
             TimeUnit.NANOSECONDS.timedWait(this, left);
         }
@@ -97,14 +92,12 @@ public final class Router {
 
     /** A heartbeat also goes to the shards that have no events. */
     Round takeRound(long newPipelineClock, int sourceCount, boolean heartbeat) {
-        List<List<PackBuilder>> taken;
+        Packs taken;
         List<SourceProgress> progress = new ArrayList<>();
         Map<Integer, Position> checkpoints = new TreeMap<>();
         synchronized (this) {
             taken = unsent;
-            unsent = noPacks();
-            lastRoundBytes = (int) unsentBytes;
-            unsentBytes = 0;
+            unsent = new Packs(sharding, taken.bytes());
             pipelineClock = newPipelineClock;
             for (Source source : sources.values()) {
                 progress.add(new SourceProgress(source.partition, source.routed.sequence(), source.clock));
@@ -112,39 +105,11 @@ public final class Router {
             }
             notifyAll();
         }
-        // Progress is true only once all of the round's events are in, so the last pack carries it.
-        PackHeader earlier = new PackHeader(plan.version(), sourceCount, newPipelineClock, List.of());
-        PackHeader last = new PackHeader(plan.version(), sourceCount, newPipelineClock, progress);
-        List<Outgoing> packs = new ArrayList<>();
-        for (int shard = 0; shard < taken.size(); shard++) {
-            List<PackBuilder> builders = taken.get(shard);
-            if (builders.isEmpty() && heartbeat && !progress.isEmpty()) {
-                builders.add(new PackBuilder(0));
-            }
-            for (int i = 0; i < builders.size(); i++) {
-                packs.add(new Outgoing(
-                        Hubs.SHARDS, shard, builders.get(i).build(i == builders.size() - 1 ? last : earlier)));
-            }
-        }
-        return new Round(packs, checkpoints);
+        PackHeader header = new PackHeader(false, plan.version(), sourceCount, newPipelineClock, progress);
+        return new Round(taken.build(header, heartbeat && !progress.isEmpty()), checkpoints);
     }
 
     private boolean isOpen(Source source) {
         return source.equals(sources.get(source.partition));
-    }
-
-    private void add(Addresser.Addressed addressed) {
-        List<PackBuilder> builders = unsent.get(addressed.shard());
-        if (builders.isEmpty() || !builders.get(builders.size() - 1).hasRoomFor(addressed.event())) {
-            builders.add(new PackBuilder(lastRoundBytes / sharding.shards() * 5 / 4));
-        }
-        builders.get(builders.size() - 1).add(addressed.event());
-        unsentBytes += addressed.event().payload().length() + 1;
-    }
-
-    private List<List<PackBuilder>> noPacks() {
-        return Stream.<List<PackBuilder>>generate(ArrayList::new)
-                .limit(sharding.shards())
-                .toList();
     }
 }

@@ -31,7 +31,6 @@ final class Alarms {
             Alarm alarm = queue.remove();
             if (alarm.time() == alarm.entry().state.alarm()) {
                 ring.accept(alarm.entry());
-                watch(alarm.entry());
             }
         }
     }

@@ -36,9 +36,11 @@ final class Outputs implements ExpressionFailures {
     private final Messages writer = new Messages();
     private final List<Outgoing> messages = new ArrayList<>();
     private final StagedRows.Builder rows;
+    private final HandOffs handOffs;
     private long position;
 
-    Outputs(Plan plan, ShardProgress progress, int expectedBytes) {
+    Outputs(ShardContext context, Plan plan, ShardProgress progress, int expectedBytes) {
+        this.handOffs = new HandOffs(context);
         this.plan = plan;
         this.progress = progress;
         this.rows = new StagedRows.Builder(expectedBytes);
@@ -47,6 +49,11 @@ final class Outputs implements ExpressionFailures {
     /** Names the pack that what follows comes of. */
     void at(long logPosition) {
         position = logPosition;
+        handOffs.at(logPosition);
+    }
+
+    void handOff(HandOff handOff) {
+        handOffs.send(handOff);
     }
 
     void announce(WindowPlan window, Announcement<Totals> announcement, @Nullable Object[] row) {
@@ -85,6 +92,10 @@ final class Outputs implements ExpressionFailures {
 
     List<Outgoing> messages() {
         return messages;
+    }
+
+    List<Outgoing> handOffs() {
+        return handOffs.packs(plan.version());
     }
 
     StagedRows.Builder rows() {

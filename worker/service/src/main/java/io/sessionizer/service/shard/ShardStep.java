@@ -64,6 +64,7 @@ public final class ShardStep {
             changes.stage(outputs.rows().build(progress.configVersion(), completeThrough));
         }
         publisher.publish(outputs.messages()); // First, so that a crash repeats rather than loses.
+        publisher.publish(outputs.handOffs()); // After what this shard had to say of the sessions that leave it.
         return redis.commit(base, changes);
     }
 

@@ -1,5 +1,6 @@
 package io.sessionizer.service.shard;
 
+import io.sessionizer.service.pack.PackedEvent;
 import io.sessionizer.service.plan.ExpressionFailures;
 import io.sessionizer.service.plan.Reading;
 import io.sessionizer.service.plan.Totals;
@@ -8,6 +9,8 @@ import io.sessionizer.service.state.Counter;
 import io.sessionizer.service.state.ShardProgress;
 import io.sessionizer.windows.Announcement;
 import io.sessionizer.windows.KeyState;
+import io.sessionizer.windows.KeyStateCodec;
+import io.sessionizer.windows.Logins;
 import io.sessionizer.windows.Outcome;
 import io.sessionizer.windows.Result;
 import io.sessionizer.windows.Shape;
@@ -15,6 +18,8 @@ import io.sessionizer.windows.Stamp;
 import io.sessionizer.windows.WindowIds;
 import io.sessionizer.windows.WindowListener;
 import io.sessionizer.windows.Windowing;
+import io.sessionizer.windows.bytes.ByteReader;
+import io.sessionizer.windows.bytes.ByteWriter;
 import java.util.EnumMap;
 import java.util.IdentityHashMap;
 import java.util.Map;
@@ -39,26 +44,48 @@ final class ShardWindow implements WindowListener<Totals> {
 
     /** {@code reading} is null for an event that the filter leaves out. */
     Outcome add(KeyState<Totals> state, @Nullable Reading reading, Stamp stamp) {
-        int before = state.windowCount();
-        Outcome outcome = reading == null
-                ? windowingFor(state).pass(state, stamp)
-                : windowingFor(state).add(state, reading, stamp);
-        count(Counter.OPEN, state.windowCount() - before);
-        count(
-                switch (outcome.kind()) {
-                    case COUNTED -> Counter.COUNTED;
-                    case DUPLICATE -> Counter.DUPLICATE;
-                    case FILTERED -> Counter.FILTERED;
-                    case TOO_LATE -> Counter.REJECTED;
-                },
-                1);
-        return outcome;
+        return counted(
+                reading == null
+                        ? windowingFor(state).pass(state, stamp)
+                        : windowingFor(state).add(state, reading, stamp));
+    }
+
+    Outcome addAtDevice(
+            KeyState<Totals> device, @Nullable Reading reading, Stamp stamp, @Nullable String user, PackedEvent sent) {
+        return counted(new Logins<>(windowingFor(device)).add(device, reading, stamp, user, new Logins.Successor<>() {
+            @Override
+            public void handOver(String owner, KeyState<Totals> parcel) {
+                ByteWriter bytes = new ByteWriter();
+                new KeyStateCodec<>(plan.aggregates()).write(parcel, bytes);
+                outputs.handOff(
+                        new HandOff.Session(plan.number(), plan.key().ofUser(device.key(), owner), bytes.toBytes()));
+            }
+
+            @Override
+            public void forward(String owner) {
+                outputs.handOff(new HandOff.Forwarded(plan.number(), plan.key().ofUser(device.key(), owner), sent));
+            }
+        }));
+    }
+
+    void adopt(KeyState<Totals> state, byte[] parcel) {
+        windowingFor(state)
+                .adopt(state, new KeyStateCodec<>(plan.aggregates()).read(state.key(), new ByteReader(parcel)));
     }
 
     void advance(KeyState<Totals> state, long clock) {
-        int before = state.windowCount();
         windowingFor(state).advance(state, clock);
-        count(Counter.OPEN, state.windowCount() - before);
+    }
+
+    private Outcome counted(Outcome outcome) {
+        switch (outcome.kind()) {
+            case COUNTED -> count(Counter.COUNTED, 1);
+            case DUPLICATE -> count(Counter.DUPLICATE, 1);
+            case FILTERED -> count(Counter.FILTERED, 1);
+            case TOO_LATE -> count(Counter.REJECTED, 1);
+            case FORWARDED -> {}
+        }
+        return outcome;
     }
 
     @Override

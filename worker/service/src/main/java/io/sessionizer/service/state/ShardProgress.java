@@ -1,8 +1,11 @@
 package io.sessionizer.service.state;
 
+import com.google.common.primitives.Bytes;
+import io.sessionizer.service.event.Slice;
 import io.sessionizer.service.hub.Position;
 import io.sessionizer.service.pack.Pack;
 import io.sessionizer.service.pack.PackHeader;
+import io.sessionizer.service.pack.PackedEvent;
 import io.sessionizer.service.pack.SourceProgress;
 import io.sessionizer.windows.Origin;
 import io.sessionizer.windows.bytes.ByteReader;
@@ -21,13 +24,19 @@ public final class ShardProgress {
     /** In place of an event's index: every event of the message. */
     private static final int WHOLE_MESSAGE = Integer.MAX_VALUE;
 
-    private static final class Source {
+    private static class Source {
         long sequence = -1;
         int index = WHOLE_MESSAGE;
         long clock;
     }
 
+    /** A shard that hands off to this one. */
+    private static final class Sender extends Source {
+        byte[] unfinished = {};
+    }
+
     private final List<Source> sources = new ArrayList<>();
+    private final Map<Integer, Sender> senders = new TreeMap<>();
     private final Map<String, Long> counts = new TreeMap<>();
     private Position position = Position.BEFORE_ALL;
     private int configVersion;
@@ -86,6 +95,21 @@ public final class ShardProgress {
         return pass(source(origin.partition()), origin.sequence(), origin.index());
     }
 
+    /** The whole hand-off, if this piece is new and its last. */
+    public @Nullable Slice admitHandOff(PackedEvent piece) {
+        Origin origin = piece.origin();
+        Sender sender = senders.computeIfAbsent(origin.partition(), unused -> new Sender());
+        if (!pass(sender, origin.sequence(), origin.index())) {
+            return null;
+        }
+        if (piece.home() && sender.unfinished.length == 0) {
+            return piece.payload();
+        }
+        byte[] soFar = Bytes.concat(sender.unfinished, piece.payload().toBytes());
+        sender.unfinished = piece.home() ? new byte[0] : soFar;
+        return piece.home() ? Slice.of(soFar) : null;
+    }
+
     /** Takes in what a pack says, after its events. */
     public void finish(Pack pack) {
         PackHeader header = pack.header();
@@ -134,6 +158,12 @@ public final class ShardProgress {
             out.unsigned(source.index);
             out.unsigned(source.clock);
         });
+        out.list(senders.entrySet(), sender -> {
+            out.unsigned(sender.getKey());
+            out.signed(sender.getValue().sequence);
+            out.unsigned(sender.getValue().index);
+            out.block(sender.getValue().unfinished);
+        });
         out.list(counts.entrySet(), count -> {
             out.text(count.getKey());
             out.signed(count.getValue());
@@ -157,6 +187,12 @@ public final class ShardProgress {
             source.sequence = in.signed();
             source.index = in.count();
             source.clock = in.unsigned();
+        }
+        for (int left = in.count(); left > 0; left--) {
+            Sender sender = progress.senders.computeIfAbsent(in.count(), unused -> new Sender());
+            sender.sequence = in.signed();
+            sender.index = in.count();
+            sender.unfinished = in.block();
         }
         for (int left = in.count(); left > 0; left--) {
             progress.counts.put(in.text(), in.signed());

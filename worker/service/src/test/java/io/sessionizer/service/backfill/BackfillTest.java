@@ -17,10 +17,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -70,7 +72,7 @@ class BackfillTest {
     @ValueSource(longs = {1, 2, 3})
     void filesInAnyOrderAndLargerThanMemoryGiveTheSameBytes(long seed) throws IOException {
         Random random = new Random(seed);
-        List<Click> clicks = Clicks.generate(random, 50, 5000, 1_700_000_000_000L, TIMEOUT);
+        List<Click> clicks = new ArrayList<>(Clicks.withLogins(random, 50, 5000, 1_700_000_000_000L, TIMEOUT, true));
         String inOrder = run(Config.defaults(), false, 1 << 30, file("all", clicks));
         assertThat(ExpectedSession.sorted(Example.parse(inOrder).stream()
                         .map(ExpectedSession::fromRow)
@@ -85,6 +87,16 @@ class BackfillTest {
                         file("b", clicks.subList(2000, 5000)),
                         file("a", clicks.subList(0, 2000))))
                 .isEqualTo(inOrder);
+    }
+
+    @Test
+    void aVisitLongerThanTheCapAndThanMemoryIsAllItsUsers() throws IOException {
+        List<Click> clicks = IntStream.range(0, 4000)
+                .mapToObj(i -> new Click("m" + i, "page_view", i == 3999 ? "u" : null, "a", "web", i * 60_000L, 1))
+                .toList();
+        assertThat(Example.parse(run(Config.defaults(), false, 200_000, file("all", clicks))))
+                .extracting("user_id", "event_count")
+                .containsExactly(tuple("u", 1441), tuple("u", 1441), tuple("u", 1118));
     }
 
     @Test

@@ -28,9 +28,11 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import redis.clients.jedis.UnifiedJedis;
@@ -203,5 +205,20 @@ final class Simulation {
                 .filter(message -> plan.outputHubs().contains(message.hub()))
                 .map(message -> new String(message.body(), UTF_8))
                 .collect(joining()));
+    }
+
+    /** Each id that started has a row or is in one's {@code merged_ids}, and nothing is said of it before its start. */
+    void assertEveryStartIsAccountedFor() throws IOException {
+        Set<Object> started = new HashSet<>();
+        for (Map<String, Object> message : messages(Hubs.OUTPUT)) {
+            if (message.get("window").equals("sessions")) {
+                assertThat(started.add(message.get("session_id")))
+                        .isEqualTo(message.get("event").equals("session_start"));
+            }
+        }
+        assertThat(rows("sessions").stream()
+                        .<Object>flatMap(row -> Stream.concat(
+                                Stream.of(row.get("session_id")), ((List<?>) row.get("merged_ids")).stream())))
+                .containsExactlyInAnyOrderElementsOf(started);
     }
 }

@@ -48,7 +48,10 @@ class SimulationTest extends OnRedis {
     @MethodSource("seeds")
     void nothingIsLostOrDoubled(long seed, @TempDir Path folder) throws IOException {
         Random random = new Random(seed * 0x9E3779B97F4A7C15L);
-        List<Click> clicks = Clicks.generate(random, 8, 200, START, TIMEOUT);
+        boolean logins = random.nextBoolean();
+        List<Click> clicks = logins
+                ? Clicks.withLogins(random, 8, 200, START, TIMEOUT, false)
+                : Clicks.generate(random, 8, 200, START, TIMEOUT);
         List<Click> repeats =
                 clicks.stream().filter(unused -> random.nextInt(20) == 0).toList();
         List<Simulation.Sent> sent = new ArrayList<>();
@@ -57,7 +60,13 @@ class SimulationTest extends OnRedis {
         sent.add(new Simulation.Sent(
                 START + TIMEOUT, "not json\n{\"event\":\"nobody\"}\n{\"user_id\":1,\"timestamp\":\"soon\"}"));
 
-        Simulation world = new Simulation(random, redis, folder, config(OTHER_WINDOWS), TIMEOUT / 4);
+        // A login can come hours into a visit, and is exact only while the sessions beside it are not final.
+        Simulation world = new Simulation(
+                random,
+                redis,
+                folder,
+                config(OTHER_WINDOWS).withFlag("test", "windows.sessions.allowed_lateness", logins ? "1d" : "30m"),
+                TIMEOUT / 4);
         world.run(sent);
 
         List<ExpectedSession> expected = ExpectedSession.of(clicks, TIMEOUT);
@@ -65,6 +74,7 @@ class SimulationTest extends OnRedis {
         assertThat(sessions).map(ExpectedSession::fromRow).containsExactlyInAnyOrderElementsOf(expected);
         assertThat(ExpectedSession.fromMessages(world.messages(Hubs.OUTPUT)))
                 .containsExactlyInAnyOrderElementsOf(expected);
+        world.assertEveryStartIsAccountedFor();
         assertThat(world.rows("rejected"))
                 .map(row -> row.get("reason"))
                 .containsExactlyInAnyOrder("not_json", "no_identity", "bad_timestamp");

@@ -1,0 +1,132 @@
+package io.sessionizer.service.shard;
+
+import io.sessionizer.service.event.Event;
+import io.sessionizer.service.event.Parsed;
+import io.sessionizer.service.event.Rejection;
+import io.sessionizer.service.pack.PackedEvent;
+import io.sessionizer.service.plan.ExpressionFailures;
+import io.sessionizer.service.plan.Plan;
+import io.sessionizer.service.plan.Reading;
+import io.sessionizer.service.plan.Totals;
+import io.sessionizer.service.plan.WindowPlan;
+import io.sessionizer.service.state.Counter;
+import io.sessionizer.windows.Key;
+import io.sessionizer.windows.KeyState;
+import io.sessionizer.windows.Outcome;
+import io.sessionizer.windows.Stamp;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+
+/** Reads what packs hold, and turns it into work on keys that the cache is about to load. */
+final class Deliveries {
+    private static final Rejection TOO_LATE =
+            new Rejection(Rejection.Reason.TOO_LATE, "the event arrived after allowed_lateness");
+
+    /** Changes one key's state. */
+    interface Keys {
+        Runnable change(ShardWindow window, Key key, Consumer<KeyState<Totals>> change);
+    }
+
+    private final ShardContext context;
+    private final Plan plan;
+    private final IntFunction<ShardWindow> windows;
+    private final Keys keys;
+    private final Outputs outputs;
+
+    Deliveries(ShardContext context, Plan plan, IntFunction<ShardWindow> windows, Keys keys, Outputs outputs) {
+        this.context = context;
+        this.plan = plan;
+        this.windows = windows;
+        this.keys = keys;
+        this.outputs = outputs;
+    }
+
+    /** An event goes to the windows of the config that routed it, each under its newest rules. */
+    void ofRouted(PackedEvent sent, Plan routedBy, List<Runnable> work) {
+        Parsed newest = plan.reader().read(sent.payload(), sent.arrival(), sent.origin());
+        boolean toRecord = sent.home();
+        for (WindowPlan routed : routedBy.windows()) {
+            ShardWindow window = windows.apply(routed.number());
+            Parsed parsed = plan.readerFor(window.plan).equals(plan.reader()) ? newest : read(sent, window);
+            Key key = parsed instanceof Event event
+                    ? window.plan.key().of(event, sent.home() ? outputs : ExpressionFailures.IGNORED)
+                    : null;
+            if (key != null && context.holds(key)) {
+                deliver(window, key, (Event) parsed, sent.asHome(toRecord), work);
+                toRecord = false;
+            } else if (key == null && sent.home()) {
+                window.count(Counter.FILTERED, 1);
+            }
+        }
+        if (toRecord) {
+            // No window had a key for it, so it is not filtered out after all.
+            for (WindowPlan routed : routedBy.windows()) {
+                windows.apply(routed.number()).count(Counter.FILTERED, -1);
+                windows.apply(routed.number()).count(Counter.REJECTED, 1);
+            }
+            work.add(() ->
+                    outputs.reject(newest instanceof Rejection rejection ? rejection : routedBy.noKey(), null, sent));
+        }
+    }
+
+    void ofHandOff(HandOff handOff, List<Runnable> work) {
+        ShardWindow window = windows.apply(handOff.window());
+        if (handOff instanceof HandOff.Session session) {
+            work.add(keys.change(window, session.userKey(), state -> window.adopt(state, session.parcel())));
+            return;
+        }
+        PackedEvent sent = ((HandOff.Forwarded) handOff).sent();
+        Parsed parsed = read(sent, window);
+        if (parsed instanceof Event event) {
+            // The device's shard has counted any failures.
+            Reading reading = window.plan.readingOf(event, ExpressionFailures.IGNORED);
+            work.add(keys.change(
+                    window,
+                    handOff.userKey(),
+                    state -> settle(window, event, sent, window.add(state, reading, stampOf(event, sent)))));
+        } else {
+            window.count(Counter.REJECTED, 1);
+            work.add(() -> outputs.reject((Rejection) parsed, window.plan.name(), sent));
+        }
+    }
+
+    /** The home window puts an event in history, so it must know a repeat even of one that it filters out. */
+    private void deliver(ShardWindow window, Key key, Event event, PackedEvent sent, List<Runnable> work) {
+        Reading reading = window.plan.readingOf(event, outputs);
+        Stamp stamp = stampOf(event, sent);
+        if (window.plan.key().isDevice(event)) {
+            work.add(keys.change(
+                    window,
+                    key,
+                    state -> settle(
+                            window, event, sent, window.addAtDevice(state, reading, stamp, event.userId(), sent))));
+        } else if (reading != null || sent.home()) {
+            work.add(keys.change(window, key, state -> settle(window, event, sent, window.add(state, reading, stamp))));
+        } else {
+            window.count(Counter.FILTERED, 1);
+        }
+    }
+
+    private void settle(ShardWindow window, Event event, PackedEvent sent, Outcome outcome) {
+        if (outcome.kind() == Outcome.Kind.TOO_LATE) {
+            outputs.reject(TOO_LATE, window.plan.name(), sent);
+        }
+        boolean belongsInHistory = switch (outcome.kind()) {
+            case COUNTED, FILTERED -> true;
+            case TOO_LATE -> plan.windows().size() > 1; // Another window may have kept it.
+            case DUPLICATE, FORWARDED -> false;
+        };
+        if (sent.home() && belongsInHistory) {
+            outputs.record(event, sent, outcome.window());
+        }
+    }
+
+    private Parsed read(PackedEvent sent, ShardWindow window) {
+        return plan.readerFor(window.plan).read(sent.payload(), sent.arrival(), sent.origin());
+    }
+
+    private static Stamp stampOf(Event event, PackedEvent sent) {
+        return new Stamp(event.timestamp(), sent.arrival(), Stamp.hashOf(event.messageId()), sent.origin());
+    }
+}

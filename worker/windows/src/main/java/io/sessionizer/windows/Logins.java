@@ -1,0 +1,87 @@
+package io.sessionizer.windows;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The login rule, at a device's key. Every event with an anonymous id comes here first. While its visit has no user, it
+ * joins the device's own sessions. Once it has one, those sessions and each further event go on to that user's key.
+ */
+public final class Logins<E, A> {
+    /** Where things go that a user turns out to own. Both must reach the user's key in the order of the calls. */
+    public interface Successor<A> {
+        /** {@code parcel} holds a session and its message ids, for {@link Windowing#adopt}. */
+        void handOver(String user, KeyState<A> parcel);
+
+        /** The event at hand, for {@link Windowing#add}. */
+        void forward(String user);
+    }
+
+    private final Windowing<E, A> windowing;
+    private final Rules<E, A> rules;
+
+    public Logins(Windowing<E, A> windowing) {
+        this.windowing = windowing;
+        this.rules = windowing.rules();
+    }
+
+    /** {@code event} is null if the window's filter leaves it out; it still keeps the visit going, or logs it in. */
+    public Outcome add(
+            KeyState<A> device, @Nullable E event, Stamp stamp, @Nullable String user, Successor<A> successor) {
+        Outcome refused = windowing.refusal(device, stamp, event != null);
+        if (refused != null) {
+            return refused;
+        }
+        Visit visit = join(device, stamp, user);
+        String owner = user != null ? user : visit.ownerAt(stamp.timestamp());
+        if (owner == null) {
+            return event == null ? Outcome.FILTERED : windowing.count(device, event, stamp);
+        }
+        handOver(device, visit, stamp, successor);
+        if (event == null) {
+            return Outcome.FILTERED;
+        }
+        successor.forward(owner);
+        return Outcome.FORWARDED;
+    }
+
+    private Visit join(KeyState<A> device, Stamp stamp, @Nullable String user) {
+        List<Visit> visits = device.visits;
+        long timestamp = stamp.timestamp();
+        int index = KeyState.countUpTo(visits, visit -> visit.start, timestamp);
+        if (index > 0 && visits.get(index - 1).takes(timestamp, rules.shape())) {
+            index--;
+        } else {
+            visits.add(index, new Visit(timestamp, stamp.arrival()));
+        }
+        Visit visit = visits.get(index);
+        visit.add(timestamp, user);
+        while (index + 1 < visits.size() && visit.takes(visits.get(index + 1).start, rules.shape())) {
+            visit.absorb(visits.remove(index + 1));
+        }
+        visit.firstArrival = Math.min(visit.firstArrival, stamp.arrival());
+        visit.expiresAt = Math.max(
+                visit.expiresAt, rules.shape().settledAt(visit.end, stamp.arrival()) + rules.allowedLateness());
+        device.wakeBy(visit.expiresAt);
+        if (visits.size() > Windowing.MAX_WINDOWS_PER_KEY) {
+            visits.remove(0);
+        }
+        return visit;
+    }
+
+    private void handOver(KeyState<A> device, Visit visit, Stamp login, Successor<A> successor) {
+        List<Window<A>> sessions =
+                device.windows.subList(device.countStartedBy(visit.start - 1), device.countStartedBy(visit.end));
+        for (Window<A> session : sessions) {
+            windowing.release(session);
+            KeyState<A> parcel = new KeyState<>(device.key);
+            parcel.windows.add(session);
+            // The event at hand follows on its own, and must not look like a repeat when it does.
+            device.recentIds.copyTo(parcel.recentIds, visit.firstArrival + rules.dedupe(), login.messageHash());
+            successor.handOver(requireNonNull(visit.ownerAt(session.all.start)), parcel);
+        }
+        sessions.clear();
+    }
+}

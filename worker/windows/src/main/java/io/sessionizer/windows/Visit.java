@@ -1,0 +1,104 @@
+package io.sessionizer.windows;
+
+import io.sessionizer.windows.bytes.ByteReader;
+import io.sessionizer.windows.bytes.ByteWriter;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A device's events with no pause above the timeout, and the users who were seen on it meanwhile. */
+public final class Visit {
+    private static final int MAX_SIGHTINGS = 1_000;
+
+    private record Sighting(long timestamp, String user) implements Comparable<Sighting> {
+        @Override
+        public int compareTo(Sighting other) {
+            return timestamp != other.timestamp ? Long.compare(timestamp, other.timestamp) : user.compareTo(other.user);
+        }
+    }
+
+    long start;
+    long end;
+    long firstArrival;
+    long expiresAt;
+
+    /** In order. Of a run of one user's, only the first and last are kept. */
+    private final List<Sighting> sightings = new ArrayList<>(0);
+
+    public Visit(long timestamp, long arrival) {
+        start = timestamp;
+        end = timestamp;
+        firstArrival = arrival;
+    }
+
+    public boolean takes(long timestamp, Shape shape) {
+        return shape.adjoins(end, timestamp) && shape.adjoins(timestamp, start);
+    }
+
+    public void add(long timestamp, @Nullable String user) {
+        start = Math.min(start, timestamp);
+        end = Math.max(end, timestamp);
+        if (user != null) {
+            sight(new Sighting(timestamp, user));
+        }
+    }
+
+    /** Whose an anonymous event is: the nearest earlier user's, or else the first later one's. */
+    public @Nullable String ownerAt(long timestamp) {
+        for (int i = sightings.size() - 1; i >= 0; i--) {
+            if (i == 0 || sightings.get(i).timestamp() <= timestamp) {
+                return sightings.get(i).user();
+            }
+        }
+        return null;
+    }
+
+    void absorb(Visit other) {
+        add(other.start, null);
+        add(other.end, null);
+        firstArrival = Math.min(firstArrival, other.firstArrival);
+        expiresAt = Math.max(expiresAt, other.expiresAt);
+        other.sightings.forEach(this::sight);
+    }
+
+    private void sight(Sighting sighting) {
+        int found = Collections.binarySearch(sightings, sighting);
+        if (found >= 0) {
+            return;
+        }
+        int index = -found - 1;
+        sightings.add(index, sighting);
+        for (int i = Math.min(index + 1, sightings.size() - 2); i >= Math.max(1, index - 1); i--) {
+            String user = sightings.get(i).user();
+            if (i + 1 < sightings.size()
+                    && user.equals(sightings.get(i - 1).user())
+                    && user.equals(sightings.get(i + 1).user())) {
+                sightings.remove(i);
+            }
+        }
+        if (sightings.size() > MAX_SIGHTINGS) {
+            sightings.remove(1); // The very first still owns all that came before it.
+        }
+    }
+
+    void write(ByteWriter out) {
+        out.signed(start);
+        out.signed(firstArrival - start);
+        out.unsigned(end - start);
+        out.signed(expiresAt - end);
+        out.list(sightings, sighting -> {
+            out.unsigned(sighting.timestamp() - start);
+            out.text(sighting.user());
+        });
+    }
+
+    static Visit read(ByteReader in) {
+        long start = in.signed();
+        Visit visit = new Visit(start, start + in.signed());
+        visit.end = start + in.unsigned();
+        visit.expiresAt = visit.end + in.signed();
+        visit.sightings.addAll(in.list(() -> new Sighting(start + in.unsigned(), in.text())));
+        return visit;
+    }
+}

@@ -15,6 +15,7 @@
     <module>worker/windows</module>
     <module>worker/history</module>
     <module>worker/service</module>
+    <module>analytics-api</module>
     <module>infra/local-hub</module>
     <module>infra/local-tools</module>
     <module>infra/test-parts</module>
@@ -128,6 +129,11 @@
         <groupId>org.awaitility</groupId>
         <artifactId>awaitility</artifactId>
         <version>4.4.0</version>
+      </dependency>
+      <dependency>
+        <groupId>io.sessionizer</groupId>
+        <artifactId>sessionizer-analytics-api</artifactId>
+        <version>${project.version}</version>
       </dependency>
     </dependencies>
   </dependencyManagement>

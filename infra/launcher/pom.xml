@@ -63,6 +63,10 @@
       <artifactId>awaitility</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.sessionizer</groupId>
+      <artifactId>sessionizer-analytics-api</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

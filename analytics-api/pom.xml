@@ -1,0 +1,46 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 http://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.sessionizer</groupId>
+    <artifactId>sessionizer-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>sessionizer-analytics-api</artifactId>
+  <description>The REST API and its dashboard.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.sessionizer</groupId>
+      <artifactId>sessionizer-service</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
+      <version>2.0.0.1</version>
+    </dependency>
+    <dependency>
+      <groupId>io.sessionizer</groupId>
+      <artifactId>sessionizer-local-hub</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.sessionizer</groupId>
+      <artifactId>sessionizer-local-tools</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.sessionizer</groupId>
+      <artifactId>sessionizer-test-parts</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

@@ -38,9 +38,9 @@ final class Announcer<A> {
         say(
                 Announcement.Kind.UPDATE,
                 window,
-                window.unreported == null ? whole : result(key, window, window.unreported, null));
+                window.unreported == null ? whole : window.result(key, window.unreported, null));
         if (rules.trigger().mode() == Trigger.Mode.RETRACTING) {
-            window.reported = result(key, window, window.all.copy(rules.aggregate()), null);
+            window.reported = window.result(key, window.all.copy(rules.aggregate()), null);
         }
         clearUnreported(window);
         checkBranches(Branch.Stage.UPDATE, window, whole);
@@ -137,28 +137,10 @@ final class Announcer<A> {
     }
 
     private Result<A> soFar(Key key, Window<A> window) {
-        return result(key, window, window.all, null);
+        return window.result(key, window.all, null);
     }
 
     private Result<A> ended(Key key, Window<A> window) {
-        return result(
-                key,
-                window,
-                window.all,
-                window.capped ? EndReason.MAX_DURATION : rules.shape().endReason());
-    }
-
-    private Result<A> result(Key key, Window<A> window, Tally<A> tally, @Nullable EndReason reason) {
-        return new Result<>(
-                key,
-                window.id,
-                tally.start,
-                tally.end,
-                tally.count,
-                tally.total,
-                window.revision,
-                window.late,
-                reason,
-                window.mergedIds);
+        return window.result(key, window.all, window.endReason(rules.shape()));
     }
 }

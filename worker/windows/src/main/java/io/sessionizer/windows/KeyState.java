@@ -37,6 +37,19 @@ public final class KeyState<A> {
         return windows.size();
     }
 
+    /** Those windows as they stand. One that has ended has its reason. */
+    public List<Result<A>> results(Shape shape) {
+        return windows.stream()
+                .map(window ->
+                        window.result(key, window.all, window.endsAt == Window.NEVER ? window.endReason(shape) : null))
+                .toList();
+    }
+
+    /** At a device's key, the users of its visits. */
+    public List<String> users() {
+        return visits.stream().flatMap(Visit::users).distinct().toList();
+    }
+
     void wakeBy(long time) {
         alarm = Math.min(alarm, time);
     }

@@ -5,6 +5,7 @@ import io.sessionizer.windows.bytes.ByteWriter;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A device's events with no pause above the timeout, and the users who were seen on it meanwhile. */
@@ -52,6 +53,10 @@ public final class Visit {
             }
         }
         return null;
+    }
+
+    Stream<String> users() {
+        return sightings.stream().map(Sighting::user);
     }
 
     void absorb(Visit other) {

@@ -44,6 +44,15 @@ final class Window<A> {
         return Math.min(updatesAt, endsAt == NEVER ? finalAt : endsAt);
     }
 
+    Result<A> result(Key key, Tally<A> tally, @Nullable EndReason reason) {
+        return new Result<>(
+                key, id, tally.start, tally.end, tally.count, tally.total, revision, late, reason, mergedIds);
+    }
+
+    EndReason endReason(Shape shape) {
+        return capped ? EndReason.MAX_DURATION : shape.endReason();
+    }
+
     void absorb(Window<A> other, Aggregate<?, A> aggregate) {
         all.merge(other.all, aggregate);
         mergedIds = Stream.of(mergedIds, List.of(other.id), other.mergedIds)

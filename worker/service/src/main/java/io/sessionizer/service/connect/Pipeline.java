@@ -1,14 +1,17 @@
 package io.sessionizer.service.connect;
 
 import io.sessionizer.history.History;
+import io.sessionizer.history.Warehouse;
 import io.sessionizer.service.hub.Checkpoints;
 import io.sessionizer.service.hub.HubReader;
 import io.sessionizer.service.hub.Hubs;
+import io.sessionizer.service.hub.SoleOwnership;
 import io.sessionizer.service.hub.Subscription;
 import io.sessionizer.service.pack.Sharding;
 import io.sessionizer.service.plan.Plans;
 import io.sessionizer.service.state.RedisState;
 import io.sessionizer.windows.WindowIds;
+import java.time.Duration;
 import redis.clients.jedis.UnifiedJedis;
 
 /** A pipeline's services, connected and checked. */
@@ -20,10 +23,12 @@ public final class Pipeline implements AutoCloseable {
     private final RedisState state;
     private final Plans plans;
     private final History history;
+    private final Duration landEvery;
 
     public Pipeline(Connections connections) {
         connections.requireAll();
         String name = connections.pipelineName();
+        landEvery = connections.landEvery();
         hubs = connections.hubs();
         redis = connections.redis();
         storage = connections.storage();
@@ -49,6 +54,14 @@ public final class Pipeline implements AutoCloseable {
         return history;
     }
 
+    public Warehouse warehouse() {
+        return storage.warehouse();
+    }
+
+    public Duration landEvery() {
+        return landEvery;
+    }
+
     public Sharding sharding() {
         return new Sharding(identity.shards());
     }
@@ -63,6 +76,12 @@ public final class Pipeline implements AutoCloseable {
 
     public Checkpoints checkpoints(Subscription subscription) {
         return new Checkpoints(storage.registry(), storage.ownership(), hubs, subscription);
+    }
+
+    /** For a reader that no scaler watches. */
+    public Checkpoints privateCheckpoints(String hub, String reader) {
+        return new Checkpoints(
+                storage.registry(), new SoleOwnership(), hubs, new Subscription(hub, reader, 1, null, 1));
     }
 
     @Override

@@ -59,7 +59,15 @@ public final class Compiler {
         };
     }
 
-    private static @Nullable List<String> pathOf(CelExpr tree) {
+    /** An expression that names no field. */
+    public static Typed constantOf(CelExpr tree, ZoneId zone) {
+        Scope nothing = path -> {
+            throw new ExpressionException("only a constant can stand here, not " + String.join(".", path));
+        };
+        return new Compiler(nothing, zone).compile(tree);
+    }
+
+    public static @Nullable List<String> pathOf(CelExpr tree) {
         return switch (tree.getKind()) {
             case IDENT -> List.of(tree.ident().name());
             case SELECT ->

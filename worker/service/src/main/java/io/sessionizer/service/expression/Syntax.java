@@ -12,7 +12,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Parses CEL, and says what was probably meant when it cannot. */
-final class Syntax {
+public final class Syntax {
     static final CelOptions OPTIONS = CelOptions.current()
             .enablePrattParser(true)
             .enableReservedIds(false)
@@ -38,7 +38,7 @@ final class Syntax {
     /** A name in backticks becomes an index, and one that starts a path is an index of this. */
     static final String ROOT = "__root";
 
-    static CelExpr parse(String text) {
+    public static CelExpr parse(String text) {
         try {
             return PARSER.parse(text.contains("`") ? rooted(text) : text)
                     .getAst()

@@ -5,10 +5,10 @@ import com.azure.messaging.eventhubs.EventHubConsumerAsyncClient;
 import com.azure.messaging.eventhubs.PartitionProperties;
 import com.azure.messaging.eventhubs.models.EventPosition;
 import java.time.Duration;
-import java.util.List;
+import java.util.Collection;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import reactor.core.publisher.Flux;
 import reactor.core.scheduler.Schedulers;
 import reactor.util.retry.Retry;
@@ -41,6 +41,18 @@ public final class HubFollower implements AutoCloseable {
         return read(partition -> from(partition, EventPosition.earliest()));
     }
 
+    /** What follows each partition's message; a partition that is not named is read from its start. */
+    public Flux<HubMessage> after(Map<Integer, Long> lastSequences) {
+        return read(partition -> {
+            long last = lastSequences.getOrDefault(Integer.valueOf(partition.getId()), -1L);
+            return from(
+                    partition,
+                    last < partition.getBeginningSequenceNumber()
+                            ? EventPosition.earliest()
+                            : EventPosition.fromSequenceNumber(last));
+        });
+    }
+
     /** What is sent after this call returns. */
     public Flux<HubMessage> fromNow() {
         return read(partition -> from(
@@ -51,9 +63,9 @@ public final class HubFollower implements AutoCloseable {
     }
 
     private Flux<HubMessage> read(Function<PartitionProperties, Flux<HubMessage>> eachPartition) {
-        List<Integer> partitions =
-                IntStream.range(0, hubs.partitionCount(hub)).boxed().toList();
-        return Flux.fromIterable(hubs.describePartitions(hub, partitions).values())
+        Collection<PartitionProperties> partitions =
+                hubs.describePartitions(hub).values();
+        return Flux.fromIterable(partitions)
                 .flatMap(eachPartition, partitions.size(), PREFETCH)
                 .publishOn(Schedulers.boundedElastic(), PREFETCH);
     }
@@ -62,7 +74,7 @@ public final class HubFollower implements AutoCloseable {
     private Flux<HubMessage> from(PartitionProperties partition, EventPosition start) {
         AtomicReference<EventPosition> next = new AtomicReference<>(start);
         return Flux.defer(() -> consumer.receiveFromPartition(partition.getId(), next.get()))
-                .map(event -> HubMessage.of(event.getData()))
+                .map(event -> HubMessage.of(partition.getId(), event.getData()))
                 .doOnNext(message -> next.set(EventPosition.fromSequenceNumber(message.sequence())))
                 .repeatWhen(completions -> completions.delayElements(RESUME_AFTER))
                 .retryWhen(Retry.fixedDelay(RESUME_TRIES, RESUME_AFTER)

@@ -130,7 +130,9 @@ public final class HubReader implements AutoCloseable {
                 return;
             }
             try {
-                partition.accept(Lists.transform(batch.getEvents(), HubMessage::of));
+                partition.accept(Lists.transform(
+                        batch.getEvents(),
+                        data -> HubMessage.of(batch.getPartitionContext().getPartitionId(), data)));
             } catch (InterruptedException e) {
                 // The batch was not taken, so no later one may be.
                 closed(batch.getPartitionContext().getPartitionId());

@@ -14,6 +14,7 @@ import com.azure.messaging.eventhubs.EventProcessorClientBuilder;
 import com.azure.messaging.eventhubs.PartitionProperties;
 import com.azure.messaging.eventhubs.models.CreateBatchOptions;
 import com.google.common.base.Throwables;
+import com.google.common.collect.Maps;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -23,6 +24,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.util.retry.Retry;
@@ -68,6 +70,18 @@ public final class Hubs implements Publisher, AutoCloseable {
     /** Asks the hub anew each time. */
     public int partitionCount(String hub) {
         return (int) describe(hub).getPartitionIds().stream().count();
+    }
+
+    public Map<Integer, PartitionProperties> describePartitions(String hub) {
+        return describePartitions(
+                hub, IntStream.range(0, partitionCount(hub)).boxed().toList());
+    }
+
+    /** Each partition's last message that can still be read, or -1. */
+    public Map<Integer, Long> lastSequences(String hub, Collection<Integer> partitions) {
+        return Maps.transformValues(
+                describePartitions(hub, partitions),
+                partition -> partition.isEmpty() ? -1 : partition.getLastEnqueuedSequenceNumber());
     }
 
     public Map<Integer, PartitionProperties> describePartitions(String hub, Collection<Integer> partitions) {

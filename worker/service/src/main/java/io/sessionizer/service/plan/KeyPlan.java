@@ -105,6 +105,22 @@ public final class KeyPlan {
         return Key.of(values);
     }
 
+    /** How many columns it takes. */
+    public int width() {
+        return parts.size();
+    }
+
+    /** The key that a row's key columns show. A user's row also shows a device, whose key follows. */
+    public List<Key> keysIn(List<@Nullable Object> columns) {
+        @Nullable String[] values = columns.toArray(String[]::new);
+        String user = hasIdentity() ? values[userPart] : null;
+        if (user == null || values[anonymousPart()] == null) {
+            return List.of(Key.of(values));
+        }
+        values[userPart] = null;
+        return List.of(ofUser(Key.of(values), user), Key.of(values));
+    }
+
     public boolean hasIdentity() {
         return userPart != ABSENT;
     }

@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -149,6 +150,10 @@ public final class Plan {
 
     public WindowPlan window(int number) {
         return everyWindow.get(number);
+    }
+
+    public Optional<WindowPlan> windowNamed(String name) {
+        return windows.stream().filter(window -> window.name().equals(name)).findFirst();
     }
 
     public EventReader reader() {

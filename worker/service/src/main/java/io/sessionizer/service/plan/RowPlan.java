@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** How a window's results become rows: our columns, then the key's, the aggregates and the fields. */
 public final class RowPlan {
     public static final String APPROXIMATE = "approximate";
+    public static final int FIRST_KEY_COLUMN = 2;
 
     private static final Map<EndReason, String> END_REASONS = Maps.toMap(List.of(EndReason.values()), Setting::nameOf);
 
@@ -121,6 +122,22 @@ public final class RowPlan {
 
     public List<Column> fieldColumns() {
         return fields.stream().map(FieldPlan::column).toList();
+    }
+
+    /** Where a name comes from: {@code key}, {@code aggregate}, {@code field}, {@code branch} or {@code standard}. */
+    public String kindOf(String name) {
+        int index = columns.soFar().stream().map(Column::name).toList().indexOf(name);
+        if (index >= FIRST_KEY_COLUMN && index < FIRST_KEY_COLUMN + key.width()) {
+            return "key";
+        }
+        if (aggregates.each().stream()
+                .anyMatch(aggregate -> aggregate.column().name().equals(name))) {
+            return "aggregate";
+        }
+        if (fieldColumns().stream().anyMatch(column -> column.name().equals(name))) {
+            return "field";
+        }
+        return index < 0 && branches.stream().anyMatch(branch -> branch.name().equals(name)) ? "branch" : "standard";
     }
 
     /** The names of the branches that are true of a row. */

@@ -132,6 +132,10 @@ final class Timing {
         return shapes.getOrDefault(channel, requireNonNull(shapes.get(OTHER_CHANNELS)));
     }
 
+    long longestLateness() {
+        return shapes.values().stream().mapToLong(this::latenessFor).max().orElseThrow();
+    }
+
     long latenessFor(Shape shape) {
         return lateness != null ? lateness : defaultLateness(shape);
     }

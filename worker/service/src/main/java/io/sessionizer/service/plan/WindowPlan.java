@@ -35,6 +35,7 @@ public final class WindowPlan {
     private final String name;
     private final RowPlan rows;
     private final Timing timing;
+    private final long longestSpan;
     private final @Nullable Formula where;
     /** What decides where its state is, by setting. */
     private final Map<String, String> placement = new LinkedHashMap<>();
@@ -67,6 +68,11 @@ public final class WindowPlan {
         where = setting.find("where")
                 .map(condition -> formulas.condition(condition, formulas.eventScope()))
                 .orElse(null);
+
+        long span = timing.shapeFor(null) instanceof SessionShape session
+                ? session.maxDuration()
+                : ((TumblingShape) timing.shapeFor(null)).size();
+        longestSpan = Math.max(span, earlier == null ? 0 : earlier.longestSpan);
 
         placement.put("type", isSession() ? "session" : "tumbling");
         placement.put("key", key().toString());
@@ -111,6 +117,20 @@ public final class WindowPlan {
 
     public boolean rejectsLate() {
         return timing.rejectsLate;
+    }
+
+    public boolean discardsEarlyResults() {
+        return timing.trigger.mode() == Trigger.Mode.DISCARDING;
+    }
+
+    /** The most milliseconds from a row's start to its end, under this config or an earlier one. */
+    public long longestSpan() {
+        return longestSpan;
+    }
+
+    /** At this clock, no event that is on time can open a window that starts before the result. */
+    public long settledBefore(long clock) {
+        return timing.shapeFor(null).startFor(clock - timing.longestLateness());
     }
 
     public KeyPlan key() {

@@ -1,6 +1,5 @@
 package io.sessionizer.service.route;
 
-import com.google.common.collect.Maps;
 import io.sessionizer.service.connect.Pipeline;
 import io.sessionizer.service.hub.Checkpoints;
 import io.sessionizer.service.hub.HubMessage;
@@ -101,9 +100,7 @@ public final class RouteStage implements HubReader.Stage, RouteStep.Input, AutoC
 
     @Override
     public Map<Integer, Long> lastSequences(List<Integer> partitions) {
-        return Maps.transformValues(
-                hubs.describePartitions(input.hub(), partitions),
-                partition -> partition.isEmpty() ? -1 : partition.getLastEnqueuedSequenceNumber());
+        return hubs.lastSequences(input.hub(), partitions);
     }
 
     /** Saves checkpoints first, so that the next owner repeats little. */

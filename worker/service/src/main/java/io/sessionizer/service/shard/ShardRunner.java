@@ -16,8 +16,6 @@ import java.util.function.Consumer;
 
 /** A shard while this worker owns it. Packs queue up while a step runs, so steps grow with the backlog. */
 final class ShardRunner implements HubReader.Partition {
-    /** While Redis holds this many bytes of a shard's rows that history lacks, the shard waits. */
-    private static final long MAX_STAGED_BYTES = 48 << 20;
 
     private static final int MAX_QUEUED_PACKS = 64;
     private static final long POLL_MILLIS = 100;
@@ -60,7 +58,8 @@ final class ShardRunner implements HubReader.Partition {
             arrived.remove();
         }
         // Rows cannot land before their position is complete, so leftover timers never wait for room.
-        while (redis.stagedBytes() > MAX_STAGED_BYTES && redis.base().progress().unfinishedPages() == 0) {
+        while (redis.stagedBytes() > RedisShard.MAX_STAGED_BYTES
+                && redis.base().progress().unfinishedPages() == 0) {
             Thread.sleep(POLL_MILLIS);
         }
         try {

@@ -2,8 +2,10 @@ package io.sessionizer.service.shard;
 
 import io.sessionizer.service.plan.Plan;
 import io.sessionizer.service.plan.Totals;
+import io.sessionizer.service.plan.WindowPlan;
 import io.sessionizer.service.state.Changes;
 import io.sessionizer.service.state.RedisShard;
+import io.sessionizer.windows.Key;
 import io.sessionizer.windows.KeyState;
 import io.sessionizer.windows.KeyStateCodec;
 import io.sessionizer.windows.bytes.ByteWriter;
@@ -69,7 +71,7 @@ final class StateCache {
             Entry entry = unloaded.get(i);
             byte[] bytes = stored.get(i);
             if (bytes != null) {
-                entry.state = codec(entry).read(entry.key.key(), FORMAT.open(bytes));
+                entry.state = decode(plan.window(entry.key.window()), entry.key.key(), bytes);
                 entry.storedAlarm = entry.state.alarm();
             }
             weigh(entry, bytes == null ? 0 : bytes.length);
@@ -95,7 +97,7 @@ final class StateCache {
                 changes.remove(key);
             } else {
                 ByteWriter out = FORMAT.begin();
-                codec(entry).write(entry.state, out);
+                new KeyStateCodec<>(plan.window(entry.key.window()).aggregates()).write(entry.state, out);
                 changes.put(key, out.toBytes());
                 weigh(entry, out.size());
                 if (alarm != entry.storedAlarm) {
@@ -123,7 +125,7 @@ final class StateCache {
         entry.heapBytes = weight;
     }
 
-    private KeyStateCodec<Totals> codec(Entry entry) {
-        return new KeyStateCodec<>(plan.window(entry.key.window()).aggregates());
+    static KeyState<Totals> decode(WindowPlan window, Key key, byte[] stored) {
+        return new KeyStateCodec<>(window.aggregates()).read(key, FORMAT.open(stored));
     }
 }

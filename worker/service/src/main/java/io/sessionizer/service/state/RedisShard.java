@@ -11,6 +11,7 @@ import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.AbstractPipeline;
+import redis.clients.jedis.Protocol;
 import redis.clients.jedis.Response;
 import redis.clients.jedis.UnifiedJedis;
 
@@ -19,6 +20,9 @@ import redis.clients.jedis.UnifiedJedis;
  * the token that it started from. That is the whole fence against stale owners and lost writes.
  */
 public final class RedisShard {
+    /** While Redis holds more than this of a shard's rows that history lacks, the shard waits. */
+    public static final long MAX_STAGED_BYTES = 48 << 20;
+
     private static final byte[] DUE = script("due");
     private static final byte[] LOAD = script("load");
     private static final byte[] COMMIT = script("commit");
@@ -35,6 +39,9 @@ public final class RedisShard {
      * @param completeBefore no timer before this time was left out
      */
     public record Due(List<byte[]> keys, long completeBefore) {}
+
+    /** The rows that wait for history, and when the oldest came. */
+    public record Staged(long bytes, long since) {}
 
     private final UnifiedJedis redis;
     private final int shard;
@@ -63,6 +70,10 @@ public final class RedisShard {
                 stored.get(0) == null ? "" : new String(stored.get(0), UTF_8), ShardProgress.fromBytes(stored.get(1)));
     }
 
+    String memoryInfo() {
+        return new String((byte[]) redis.sendCommand(meta, Protocol.Command.INFO, bytes("memory")), UTF_8);
+    }
+
     Response<byte[]> requestProgress(AbstractPipeline pipeline) {
         return pipeline.hget(meta, PROGRESS);
     }
@@ -76,6 +87,18 @@ public final class RedisShard {
     /** Each key's state, or null where it has none. */
     public List<byte @Nullable []> load(Base base, List<byte[]> stateKeys) {
         return stateKeys.isEmpty() ? List.of() : listOf(fenced(LOAD, base, stateKeys));
+    }
+
+    /** As {@link #load}, for an onlooker, who takes whichever commit is the latest. */
+    public List<byte @Nullable []> peek(List<byte[]> stateKeys) {
+        return redis.hmget(keys.get(1), stateKeys.toArray(byte[][]::new));
+    }
+
+    public Staged staged() {
+        long[] stored = redis.hmget(meta, bytes("staged_in"), bytes("staged_out"), bytes("staged_since")).stream()
+                .mapToLong(value -> value == null ? 0 : Long.parseLong(new String(value, UTF_8)))
+                .toArray();
+        return new Staged(stored[0] - stored[1], stored[2] * 1000);
     }
 
     /** Writes the changes and the base's progress, which the caller has moved on, all or nothing. */

@@ -1,6 +1,8 @@
 package io.sessionizer.service.state;
 
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import redis.clients.jedis.AbstractPipeline;
 import redis.clients.jedis.Response;
@@ -8,6 +10,9 @@ import redis.clients.jedis.UnifiedJedis;
 
 /** A pipeline's shards in Redis. */
 public final class RedisState {
+    /** {@code maxBytes} is 0 if there is no limit. */
+    public record Memory(long usedBytes, long maxBytes, boolean evicts) {}
+
     private final UnifiedJedis redis;
     private final List<RedisShard> shards;
 
@@ -20,6 +25,19 @@ public final class RedisState {
 
     public RedisShard shard(int shard) {
         return shards.get(shard);
+    }
+
+    /** Of the node that holds the first shard. None of our keys expires, so only an allkeys policy can evict them. */
+    public Memory memory() {
+        Map<String, String> info = shard(0).memoryInfo()
+                .lines()
+                .map(line -> line.split(":", 2))
+                .filter(pair -> pair.length == 2)
+                .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1], (first, second) -> first));
+        return new Memory(
+                Long.parseLong(info.getOrDefault("used_memory", "0")),
+                Long.parseLong(info.getOrDefault("maxmemory", "0")),
+                info.getOrDefault("maxmemory_policy", "").startsWith("allkeys"));
     }
 
     public PipelineProgress progress() {

@@ -63,11 +63,12 @@ public final class ShardProgress {
 
     /** The slowest source's clock. A source not yet heard from holds it at zero. */
     public long clock() {
-        return sourceClocks().stream().min(Long::compare).orElse(0L);
+        return sources.stream().mapToLong(source -> source.clock).min().orElse(0);
     }
 
-    public List<Long> sourceClocks() {
-        return sources.stream().map(source -> source.clock).toList();
+    SourceProgress heardFrom(int partition) {
+        Source source = partition < sources.size() ? sources.get(partition) : new Source();
+        return new SourceProgress(partition, source.sequence, source.clock);
     }
 
     /** Steps so far at this position that left timers due, because there were too many for one. Usually zero. */

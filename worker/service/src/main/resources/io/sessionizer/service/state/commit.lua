@@ -8,7 +8,9 @@ local rows = ARGV[5]
 if #rows > 0 then
   -- A stream's ids start above zero, and positions start at it.
   local before = redis.call('HGET', meta, 'staged_in') or '0'
-  redis.call('XADD', staged, string.format('%d-%s', ARGV[4] + 1, before), 'rows', rows)
+  local now = redis.call('TIME')[1]
+  redis.call('XADD', staged, string.format('%d-%s', ARGV[4] + 1, before), 'rows', rows, 'at', now)
+  if staged_bytes() == 0 then redis.call('HSET', meta, 'staged_since', now) end
   redis.call('HINCRBY', meta, 'staged_in', #rows)
 end
 redis.call('HSET', meta, 'token', ARGV[2], 'progress', ARGV[3])

@@ -48,8 +48,9 @@ final class SimulatedHubs implements Publisher {
     void append(Outgoing message) {
         appended.add(message);
         List<List<HubMessage>> partitions = hubs.get(message.hub());
-        List<HubMessage> log = partitions.get(Math.floorMod(message.affinity(), partitions.size()));
-        log.add(new HubMessage(new Position(log.size(), "offset " + log.size()), now, message.body()));
+        int partition = Math.floorMod(message.affinity(), partitions.size());
+        List<HubMessage> log = partitions.get(partition);
+        log.add(new HubMessage(partition, new Position(log.size(), "offset " + log.size()), now, message.body()));
     }
 
     @Override

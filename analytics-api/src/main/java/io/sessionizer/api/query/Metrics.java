@@ -1,0 +1,194 @@
+package io.sessionizer.api.query;
+
+import static java.util.Objects.requireNonNull;
+
+import io.sessionizer.api.request.Answer;
+import io.sessionizer.api.request.ApiException;
+import io.sessionizer.api.request.Parameters;
+import io.sessionizer.api.store.Look;
+import io.sessionizer.api.store.Sql;
+import io.sessionizer.windows.row.Column;
+import io.sessionizer.windows.row.ColumnType;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Figures over a selection: in all, by group, and over time. */
+public final class Metrics {
+    private static final int MAX_GROUPS = 3;
+    private static final int MAX_METRICS = 20;
+
+    private final Look look;
+    private final Parameters parameters;
+    private final Selection selection;
+    private final List<Metric> metrics;
+    private final Map<String, Operand> groups = new LinkedHashMap<>();
+    private final Optional<Interval> interval;
+
+    private Metrics(Look look, Parameters parameters, Selection selection, List<Metric> metrics) {
+        this.look = look;
+        this.parameters = parameters;
+        this.selection = selection;
+        this.metrics = metrics;
+        this.interval = Interval.of(parameters);
+        parameters
+                .list("group_by")
+                .forEach(name -> groups.put(name, selection.dimensions().get("group_by", name)));
+        if (groups.size() > MAX_GROUPS) {
+            throw ApiException.bad("group_by", "give at most " + MAX_GROUPS + " columns.");
+        }
+        if (metrics.size() > MAX_METRICS) {
+            throw ApiException.bad("metrics", "give at most " + MAX_METRICS + ".");
+        }
+    }
+
+    public static Answer answer(Look look, Parameters parameters) {
+        parameters.allowing(Selection.parametersWith("metrics", "group_by", "interval", "compare", "limit", "cursor"));
+        Selection selection = Selection.of(
+                parameters,
+                look.plan(),
+                parameters.list("group_by").contains("status") ? Selection.EVERY_STATUS : Selection.ENDED);
+        List<Metric> metrics = parameters.list("metrics").isEmpty()
+                ? List.copyOf(Metric.named(selection).values())
+                : parameters.list("metrics").stream()
+                        .map(name -> Metric.parse(name, selection))
+                        .toList();
+        return new Metrics(look, parameters, selection, metrics)
+                .answer(parameters
+                        .choice("compare", List.of("previous", "previous_period", "true"))
+                        .isPresent());
+    }
+
+    public static Answer live(Look look, Parameters parameters) {
+        parameters.allowing(List.of("window", "filter", "group_by", "limit", "cursor"));
+        Selection open = Selection.of(parameters, look.plan(), List.of("open"))
+                .during(new Period(
+                        Period.EARLIEST, Period.LATEST, true, look.plan().zone()));
+        Metrics live = new Metrics(look, parameters, open, List.of(Metric.count("open_sessions", Sql.of("count(*)"))));
+        return live.page(
+                live.figures(open.among(look.recent(open.window())), open.period()),
+                live.columns(),
+                look.meta(open.window()));
+    }
+
+    private Answer answer(boolean compare) {
+        Period period = selection.period();
+        Map<String, @Nullable Object> meta = look.meta(selection.window());
+        meta.put("from", Instant.ofEpochMilli(period.from()).toString());
+        meta.put("to", Instant.ofEpochMilli(period.to()).toString());
+        Sql figures = figures(selection.rows(look), period);
+        List<Column> columns = columns();
+        if (compare) {
+            metrics.forEach(metric -> columns.add(Column.of(
+                    "previous_" + metric.column().name(), metric.column().type())));
+            List<Sql> same = keyNames()
+                    .map(key -> Sql.of("now.{} IS NOT DISTINCT FROM before.{}", key, key))
+                    .toList();
+            List<Sql> earlier = IntStream.range(0, metrics.size())
+                    .mapToObj(i -> orNothing(Sql.of("before.{}", metricName(i)), metrics.get(i)))
+                    .toList();
+            figures = Sql.of(
+                    "(SELECT now.*, {} FROM {} now LEFT JOIN {} before ON {})",
+                    Sql.list(earlier),
+                    figures,
+                    figures(selection.during(period.previous()).rows(look), period.previous()),
+                    Sql.all(same));
+        }
+        return page(figures, columns, meta);
+    }
+
+    private List<Column> columns() {
+        List<Column> columns = new ArrayList<>();
+        interval.ifPresent(unused -> columns.add(Column.of("time", ColumnType.TIMESTAMP)));
+        groups.forEach((name, group) -> columns.add(Column.of(name, requireNonNull(group.type()))));
+        metrics.forEach(metric -> columns.add(metric.column()));
+        if (columns.stream().map(Column::name).distinct().count() < columns.size()) {
+            throw ApiException.bad(
+                    "group_by",
+                    "a column has the name of a metric or of 'time', so they cannot be asked for together.");
+        }
+        return columns;
+    }
+
+    /** Columns k0, k1… for the step and the groups, and m0, m1… for the metrics. */
+    private Sql figures(Sql rows, Period period) {
+        List<Sql> keys = new ArrayList<>();
+        interval.ifPresent(steps -> keys.add(Interval.stepOf(steps.starts(period))));
+        Sql source = rows;
+        for (Operand group : groups.values()) {
+            Sql element = Sql.name(" element " + keys.size());
+            source = group.list()
+                    ? Sql.of("(SELECT *, unnest(list_distinct({})) AS {} FROM {})", group.sql(), element, source)
+                    : source;
+            keys.add(group.list() ? element : group.sql());
+        }
+        List<Sql> selected = new ArrayList<>();
+        IntStream.range(0, keys.size()).forEach(i -> selected.add(Sql.of("{} AS {}", keys.get(i), keyName(i))));
+        IntStream.range(0, metrics.size())
+                .forEach(i -> selected.add(Sql.of("{} AS {}", metrics.get(i).sql(), metricName(i))));
+        Sql figures = Sql.of("(SELECT {} FROM {} GROUP BY ALL)", Sql.list(selected), source);
+        if (interval.isEmpty() || !groups.isEmpty()) {
+            return figures;
+        }
+        List<Sql> filled = IntStream.range(0, metrics.size())
+                .mapToObj(i -> Sql.of("{} AS {}", orNothing(metricName(i), metrics.get(i)), metricName(i)))
+                .toList();
+        return Sql.of(
+                "(SELECT {}, {} FROM range({}) steps({}) LEFT JOIN {} USING ({}))",
+                keyName(0),
+                Sql.list(filled),
+                Sql.number(interval.get().starts(period).size()),
+                keyName(0),
+                figures,
+                keyName(0));
+    }
+
+    private Answer page(Sql figures, List<Column> columns, Map<String, @Nullable Object> meta) {
+        boolean wholeSeries = interval.isPresent()
+                && groups.isEmpty()
+                && parameters.one("limit").isEmpty();
+        List<Long> starts =
+                interval.map(steps -> steps.starts(selection.period())).orElse(List.of());
+        int limit = wholeSeries ? starts.size() : Paging.limitOf(parameters);
+        long offset = Paging.offsetOf(parameters);
+        List<Sql> order = new ArrayList<>(keyNames().toList());
+        order.add(interval.isPresent() ? 1 : 0, Sql.of("{} DESC", metricName(0)));
+        List<@Nullable Object[]> rows = look.query(Sql.of(
+                "FROM {} ORDER BY {} LIMIT {} OFFSET {}",
+                figures,
+                Sql.list(order),
+                Sql.number(limit + 1L),
+                Sql.number(offset)));
+        interval.ifPresent(unused ->
+                rows.forEach(row -> row[0] = starts.get(((Long) requireNonNull(row[0])).intValue())));
+        return new Answer(
+                columns,
+                rows.stream().limit(limit).toList(),
+                rows.size() > limit ? Paging.cursorAt(offset + limit) : null,
+                meta);
+    }
+
+    private static Sql orNothing(Sql value, Metric metric) {
+        return metric.adds() ? Sql.of("coalesce({}, 0)", value) : value;
+    }
+
+    private Stream<Sql> keyNames() {
+        return IntStream.range(0, groups.size() + (interval.isPresent() ? 1 : 0))
+                .mapToObj(Metrics::keyName);
+    }
+
+    // No user's column starts with a space.
+    private static Sql keyName(int index) {
+        return Sql.name(" k" + index);
+    }
+
+    private static Sql metricName(int index) {
+        return Sql.name(" m" + index);
+    }
+}

@@ -1,0 +1,174 @@
+package io.sessionizer.api.query;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Preconditions;
+import com.google.common.collect.Iterables;
+import com.google.common.primitives.Ints;
+import io.sessionizer.api.request.Answer;
+import io.sessionizer.api.request.ApiException;
+import io.sessionizer.api.request.Parameters;
+import io.sessionizer.api.store.Sql;
+import io.sessionizer.windows.row.Column;
+import io.sessionizer.windows.row.ColumnType;
+import java.util.Base64;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A page of rows in the order of some columns. The cursor is the last row's values, so rows that come meanwhile shift nothing. */
+record Paging(
+        int limit,
+        List<Column> order,
+        boolean descending,
+        @Nullable List<Object> after) {
+    private static final int DEFAULT_LIMIT = 100;
+    private static final int MAX_LIMIT = 10_000;
+
+    static Paging of(Parameters parameters, List<Column> columns, boolean descending, String... orderedBy) {
+        List<Column> order = Stream.of(orderedBy)
+                .map(name -> columns.get(indexOf(name, columns)))
+                .toList();
+        return new Paging(
+                limitOf(parameters),
+                order,
+                descending,
+                parameters.one("cursor").map(cursor -> decode(cursor, order)).orElse(null));
+    }
+
+    static int limitOf(Parameters parameters) {
+        Integer limit = Ints.tryParse(parameters.one("limit").orElse(Integer.toString(DEFAULT_LIMIT)));
+        if (limit == null || limit < 1 || limit > MAX_LIMIT) {
+            throw ApiException.bad("limit", "it must be a whole number from 1 to " + MAX_LIMIT + ".");
+        }
+        return limit;
+    }
+
+    /** For groups, which have no order of their own to resume from. */
+    static long offsetOf(Parameters parameters) {
+        long offset = parameters
+                .one("cursor")
+                .map(cursor -> (Long) decode(cursor, List.of(Column.of("offset", ColumnType.INTEGER)))
+                        .get(0))
+                .orElse(0L);
+        if (offset < 0) {
+            throw badCursor();
+        }
+        return offset;
+    }
+
+    static String cursorAt(long offset) {
+        return encode(List.of(offset));
+    }
+
+    static int indexOf(String name, List<Column> columns) {
+        return Iterables.indexOf(columns, column -> column.name().equals(name));
+    }
+
+    /** One row more than the page, to know whether another follows. */
+    Sql select(List<Column> columns, Sql rows) {
+        return Sql.of("{} LIMIT {}", selectAll(columns, rows), Sql.number(limit + 1L));
+    }
+
+    Sql selectAll(List<Column> columns, Sql rows) {
+        Sql direction = descending ? Sql.of("DESC") : Sql.of("ASC");
+        return Sql.of(
+                "SELECT {} FROM {} WHERE {} ORDER BY {}",
+                Sql.names(columns),
+                rows,
+                pastCursor(),
+                Sql.list(order.stream()
+                        .map(column -> Sql.of("{} {}", Sql.name(column.name()), direction))
+                        .toList()));
+    }
+
+    /** The rows may come from several places; those with the same place in the order are one. */
+    Answer page(List<Column> columns, List<@Nullable Object[]> rows, Map<String, @Nullable Object> meta) {
+        Comparator<List<Object>> ascending = Paging::compare;
+        NavigableMap<List<Object>, @Nullable Object[]> sorted =
+                new TreeMap<>(descending ? ascending.reversed() : ascending);
+        rows.forEach(row -> sorted.put(
+                order.stream()
+                        .map(column -> requireNonNull(row[columns.indexOf(column)]))
+                        .toList(),
+                row));
+        List<Map.Entry<List<Object>, @Nullable Object[]>> rest =
+                List.copyOf((after == null ? sorted : sorted.tailMap(after, false)).entrySet());
+        return new Answer(
+                columns,
+                rest.stream().limit(limit).map(Map.Entry::getValue).toList(),
+                rest.size() > limit ? encode(rest.get(limit - 1).getKey()) : null,
+                meta);
+    }
+
+    private Sql pastCursor() {
+        List<Object> last = after;
+        if (last == null) {
+            return Sql.of("true");
+        }
+        List<Sql> values = IntStream.range(0, order.size())
+                .mapToObj(i -> Sql.cell(order.get(i).type(), last.get(i)))
+                .toList();
+        Sql past = descending ? Sql.of("<") : Sql.of(">");
+        // The first comparison adds nothing but that files can be skipped by it.
+        return Sql.of(
+                "{} {}= {} AND ({}) {} ({})",
+                Sql.name(order.get(0).name()),
+                past,
+                values.get(0),
+                Sql.names(order),
+                past,
+                Sql.list(values));
+    }
+
+    private static int compare(List<Object> one, List<Object> other) {
+        for (int i = 0; i < one.size(); i++) {
+            int order = one.get(i) instanceof Long number
+                    ? number.compareTo((Long) other.get(i))
+                    : one.get(i).toString().compareTo(other.get(i).toString());
+            if (order != 0) {
+                return order;
+            }
+        }
+        return 0;
+    }
+
+    private static String encode(List<Object> values) {
+        return Base64.getUrlEncoder()
+                .withoutPadding()
+                .encodeToString(values.stream()
+                        .map(Object::toString)
+                        .collect(joining(" "))
+                        .getBytes(UTF_8));
+    }
+
+    private static List<Object> decode(String cursor, List<Column> order) {
+        try {
+            String[] parts = new String(Base64.getUrlDecoder().decode(cursor), UTF_8).split(" ", -1);
+            Preconditions.checkArgument(parts.length == order.size());
+            return IntStream.range(0, parts.length)
+                    .<Object>mapToObj(
+                            i -> order.get(i).type() == ColumnType.TEXT ? parts[i] : within(Long.parseLong(parts[i])))
+                    .toList();
+        } catch (IllegalArgumentException e) {
+            throw badCursor();
+        }
+    }
+
+    private static Long within(long number) {
+        Preconditions.checkArgument(number >= Period.EARLIEST && number <= Period.LATEST + 1000);
+        return number;
+    }
+
+    private static ApiException badCursor() {
+        return ApiException.bad(
+                "cursor", "it is not one that this route gave. Pass next_cursor back as it came, or leave it out.");
+    }
+}

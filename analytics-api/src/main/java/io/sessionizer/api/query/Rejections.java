@@ -1,0 +1,64 @@
+package io.sessionizer.api.query;
+
+import io.sessionizer.api.request.Answer;
+import io.sessionizer.api.request.ApiException;
+import io.sessionizer.api.request.Parameters;
+import io.sessionizer.api.store.Look;
+import io.sessionizer.api.store.Sql;
+import io.sessionizer.api.store.Store;
+import io.sessionizer.service.event.Rejection;
+import io.sessionizer.service.rows.RejectedRows;
+import io.sessionizer.windows.row.Column;
+import io.sessionizer.windows.row.ColumnType;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Rejected input: how much for each reason, or the rows of one. */
+public final class Rejections {
+    private static final List<Column> COUNTS = List.of(
+            Column.of("reason", ColumnType.TEXT),
+            Column.of("count", ColumnType.INTEGER),
+            Column.of("last_seen", ColumnType.TIMESTAMP));
+
+    private Rejections() {}
+
+    public static Answer answer(Store store, Look look, Parameters parameters) {
+        Period period = Period.of(
+                parameters.allowing(List.of("from", "to", "tz", "reason", "limit", "cursor")),
+                look.plan().zone());
+        List<Column> columns = RejectedRows.TABLE.columns();
+        Sql rows = Sql.of(
+                "(FROM {} WHERE {})",
+                look.files(store.filesOf(RejectedRows.TABLE.name()), period.from(), period.end(), columns),
+                period.holds("arrived_at"));
+        Map<String, @Nullable Object> meta = store.meta();
+        Optional<String> reason = parameters.choice(
+                "reason",
+                Stream.of(Rejection.Reason.values())
+                        .map(Rejection.Reason::label)
+                        .toList());
+        if (reason.isEmpty()) {
+            return new Answer(
+                    COUNTS,
+                    look.query(Sql.of(
+                            "SELECT reason, count(*), max(arrived_at) FROM {} GROUP BY reason ORDER BY 2 DESC, reason",
+                            rows)),
+                    null,
+                    meta);
+        }
+        if (!parameters.mayReadCustomers()) {
+            throw new ApiException(
+                    403, "reason", "reason: rejected events are customer-level data, which your role may not read.");
+        }
+        Paging paging = Paging.of(
+                parameters, columns, true, "arrived_at", "source_partition", "source_sequence", "source_index");
+        return paging.page(
+                columns,
+                look.query(
+                        paging.select(columns, Sql.of("(FROM {} WHERE reason = {})", rows, Sql.value(reason.get())))),
+                meta);
+    }
+}

@@ -1,0 +1,49 @@
+package io.sessionizer.api.query;
+
+import static java.util.Objects.requireNonNull;
+
+import io.sessionizer.api.request.Answer;
+import io.sessionizer.api.request.Parameters;
+import io.sessionizer.api.store.Look;
+import io.sessionizer.service.config.Setting;
+import io.sessionizer.service.plan.Plan;
+import io.sessionizer.service.plan.WindowPlan;
+import io.sessionizer.windows.row.Column;
+import io.sessionizer.windows.row.ColumnType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Every window's columns. */
+public final class Schema {
+    private static final List<Column> COLUMNS = List.of(
+            Column.of("window", ColumnType.TEXT),
+            Column.of("column", ColumnType.TEXT),
+            Column.of("type", ColumnType.TEXT),
+            Column.of("list", ColumnType.BOOLEAN),
+            Column.of("kind", ColumnType.TEXT));
+
+    private Schema() {}
+
+    public static Answer answer(Look look, Parameters parameters) {
+        Plan plan = look.plan();
+        WindowPlan chosen = Selection.windowOf(parameters.allowing(List.of("window")), plan);
+        List<@Nullable Object[]> rows = new ArrayList<>();
+        for (WindowPlan window : parameters.one("window").isPresent() ? List.of(chosen) : plan.windows()) {
+            new Dimensions(window, true)
+                    .all()
+                    .forEach((name, operand) -> rows.add(new Object[] {
+                        window.name(),
+                        name,
+                        Setting.nameOf(requireNonNull(operand.type())),
+                        operand.list(),
+                        window.rows().kindOf(name)
+                    }));
+        }
+        Map<String, @Nullable Object> meta = look.meta(chosen);
+        meta.put("config_version", (long) plan.version());
+        meta.put("timezone", plan.zone().getId());
+        return new Answer(COLUMNS, rows, null, meta);
+    }
+}

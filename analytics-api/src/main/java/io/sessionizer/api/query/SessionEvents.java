@@ -1,0 +1,87 @@
+package io.sessionizer.api.query;
+
+import static java.util.Objects.requireNonNull;
+
+import io.sessionizer.api.request.Answer;
+import io.sessionizer.api.request.Parameters;
+import io.sessionizer.api.store.Look;
+import io.sessionizer.api.store.Sql;
+import io.sessionizer.service.event.Event;
+import io.sessionizer.service.event.Slice;
+import io.sessionizer.service.plan.ExpressionFailures;
+import io.sessionizer.service.plan.WindowPlan;
+import io.sessionizer.service.rows.EventRows;
+import io.sessionizer.windows.Key;
+import io.sessionizer.windows.Origin;
+import io.sessionizer.windows.row.Column;
+import io.sessionizer.windows.row.ColumnType;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One session's events in time order, from history and from the rows that have yet to land. */
+public record SessionEvents(Sessions sessions) {
+    private static final List<Column> COLUMNS = EventRows.TABLE.columns();
+
+    public Answer page(String id, Parameters parameters) {
+        Sessions.Found session = sessions.find(id, parameters.allowing(List.of("window", "limit", "cursor")));
+        Paging paging = Paging.of(
+                parameters, COLUMNS, false, "timestamp", "source_partition", "source_sequence", "source_index");
+        Look look = sessions.look();
+        boolean knownToEvents = session.window().equals(look.plan().windows().get(0));
+
+        // Staged rows first: one that lands meanwhile is then in the files.
+        List<@Nullable Object[]> rows = new ArrayList<>(
+                knownToEvents && !session.isFinal()
+                        ? sessions.shards().stagedEvents(session.keys(), session.ids())
+                        : List.of());
+        long from = session.time("started_at");
+        long to = session.time("ended_at") + (session.window().isSession() ? 1 : 0);
+        Sql during = Sql.of(
+                "(FROM {} WHERE {})",
+                look.files(sessions.store().filesOf(EventRows.TABLE.name()), from, to, COLUMNS),
+                new Period(from, to, false, ZoneOffset.UTC).holds("timestamp"));
+        if (knownToEvents) {
+            rows.addAll(look.query(paging.select(
+                    COLUMNS,
+                    Sql.of(
+                            "(FROM {} WHERE session_id IN ({}))",
+                            during,
+                            Sql.list(session.ids().stream().map(Sql::value).toList())))));
+        } else {
+            addByKey(session, during, paging, rows);
+        }
+        return paging.page(COLUMNS, rows, look.meta(session.window()));
+    }
+
+    /** In another window, an event is the session's if it falls within it, has its key and passes its filter. */
+    private void addByKey(Sessions.Found session, Sql during, Paging paging, List<@Nullable Object[]> rows) {
+        WindowPlan window = session.window();
+        List<Key> keys = session.keys();
+        Sql candidates = !window.key().hasIdentity()
+                ? during
+                : Sql.of(
+                        "(FROM {} WHERE user_id = {} OR (user_id IS NULL AND anonymous_id = {}))",
+                        during,
+                        Sql.cell(ColumnType.TEXT, session.get("user_id")),
+                        Sql.cell(ColumnType.TEXT, session.get("anonymous_id")));
+        sessions.look().forEachRow(paging.selectAll(COLUMNS, candidates), row -> {
+            Slice payload = Slice.of(String.valueOf(row[Paging.indexOf("payload", COLUMNS)]));
+            long arrival = (Long) requireNonNull(row[Paging.indexOf("arrived_at", COLUMNS)]);
+            if (rows.size() <= paging.limit()
+                    && sessions.look().plan().reader().read(payload, arrival, new Origin(0, 0, 0))
+                            instanceof Event event
+                    && window.readingOf(event, ExpressionFailures.IGNORED) != null) {
+                Key key = window.key().of(event, ExpressionFailures.IGNORED);
+                if (key != null
+                        && keys.contains(
+                                window.key().isDevice(event) && event.userId() != null
+                                        ? window.key().ofUser(key, event.userId())
+                                        : key)) {
+                    rows.add(row);
+                }
+            }
+        });
+    }
+}

@@ -1,0 +1,95 @@
+package io.sessionizer.api.store;
+
+import io.sessionizer.history.TableFiles;
+import io.sessionizer.service.plan.Plan;
+import io.sessionizer.service.plan.WindowPlan;
+import io.sessionizer.windows.row.Column;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One consistent look at the data: the files of a snapshot, and exactly the recent rows that those files lack. */
+public final class Look implements AutoCloseable {
+    private static final long DAY = Duration.ofDays(1).toMillis();
+
+    private final Transaction transaction;
+    private final FileCache.Lease lease;
+    private final View view;
+    private final Runnable onClose;
+
+    Look(Transaction transaction, FileCache.Lease lease, View view, Runnable onClose) {
+        this.transaction = transaction;
+        this.lease = lease;
+        this.view = view;
+        this.onClose = onClose;
+    }
+
+    public Plan plan() {
+        return view.plan();
+    }
+
+    /** A window's rows with their {@code status}: at least those that started in the period. */
+    public Sql rows(WindowPlan window, long from, long to) {
+        Sql landed = files(
+                view.files().getOrDefault(window.name(), List.of()),
+                from,
+                to,
+                window.table().columns());
+        return Sql.of("(SELECT *, 'final' AS status FROM {} UNION ALL BY NAME FROM {})", landed, recent(window));
+    }
+
+    /** A window's rows that are not in history yet. */
+    public Sql recent(WindowPlan window) {
+        return Sql.of(
+                "(SELECT {}, status FROM {})",
+                Sql.names(window.table().columns()),
+                Sql.name(RecentRows.tableOf(window.name())));
+    }
+
+    /** The rows of those files whose days the period touches. A column that is newer than a file is null in it. */
+    public Sql files(List<TableFiles.StoredFile> files, long from, long to, List<Column> columns) {
+        Sql typed = Sql.of(
+                "SELECT {} WHERE false",
+                Sql.list(columns.stream()
+                        .map(column -> Sql.of("NULL::{} AS {}", Sql.typeOf(column), Sql.name(column.name())))
+                        .toList()));
+        List<Sql> paths = files.stream()
+                .filter(file -> file.day() * DAY < to && (file.day() + 1) * DAY > from)
+                .map(file -> Sql.literal(lease.pathOf(file)))
+                .toList();
+        return paths.isEmpty()
+                ? Sql.of("({})", typed)
+                : Sql.of(
+                        "(SELECT {} FROM ({} UNION ALL BY NAME FROM read_parquet([{}], union_by_name = true, hive_partitioning = false)))",
+                        Sql.names(columns),
+                        typed,
+                        Sql.list(paths));
+    }
+
+    public List<@Nullable Object[]> query(Sql sql) {
+        List<@Nullable Object[]> rows = new ArrayList<>();
+        forEachRow(sql, rows::add);
+        return rows;
+    }
+
+    public void forEachRow(Sql sql, Consumer<@Nullable Object[]> action) {
+        transaction.forEachRow(sql, action);
+    }
+
+    public Map<String, @Nullable Object> meta(WindowPlan window) {
+        Map<String, @Nullable Object> meta = view.meta(window);
+        meta.put("window", window.name());
+        return meta;
+    }
+
+    @Override
+    public void close() {
+        try (transaction;
+                lease) {
+            onClose.run();
+        }
+    }
+}

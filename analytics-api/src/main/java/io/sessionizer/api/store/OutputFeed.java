@@ -1,0 +1,121 @@
+package io.sessionizer.api.store;
+
+import io.sessionizer.service.connect.Connections;
+import io.sessionizer.service.connect.Pipeline;
+import io.sessionizer.service.hub.Checkpoints;
+import io.sessionizer.service.hub.HubFollower;
+import io.sessionizer.service.hub.HubMessage;
+import io.sessionizer.service.hub.Hubs;
+import io.sessionizer.service.hub.Position;
+import io.sessionizer.service.state.ShardProgress;
+import io.sessionizer.service.support.Loop;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import redis.clients.jedis.exceptions.JedisException;
+
+/** Reads the output hub from early enough to meet every session that is not in history, and knows when it has caught up. */
+final class OutputFeed implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(OutputFeed.class);
+    private static final int MAX_QUEUED = 20_000;
+    private static final Duration MARK_EVERY = Duration.ofSeconds(1);
+
+    /** The pipeline's clock, and how far the hub went just after that was read. */
+    private record Mark(long clock, Map<Integer, Long> ends) {}
+
+    private final Pipeline pipeline;
+    private final HubFollower follower;
+    private final Checkpoints checkpoints;
+    private final Map<Integer, Long> received = new ConcurrentHashMap<>();
+    private final Map<Integer, Long> taken = new HashMap<>();
+    private final BlockingQueue<HubMessage> queue = new ArrayBlockingQueue<>(MAX_QUEUED);
+    private final Loop reader;
+    private @Nullable Mark mark;
+    private long markedAt = System.nanoTime() - MARK_EVERY.toNanos();
+    private OptionalLong caughtUpTo = OptionalLong.empty();
+
+    OutputFeed(Pipeline pipeline, String group, Consumer<HubMessage> onMessage) {
+        this.pipeline = pipeline;
+        this.follower = new HubFollower(pipeline.hubs(), Hubs.OUTPUT, group);
+        this.checkpoints = pipeline.privateCheckpoints(Hubs.OUTPUT, "analytics-api");
+        IntStream.range(0, Connections.partitionsOf(pipeline.hubs(), Hubs.OUTPUT))
+                .forEach(partition ->
+                        taken.put(partition, checkpoints.load(partition).sequence()));
+        received.putAll(taken);
+        this.reader = Loop.start("reading the output hub", () -> {
+            try (Stream<HubMessage> messages =
+                    follower.after(Map.copyOf(received)).toStream()) {
+                for (Iterator<HubMessage> each = messages.iterator(); each.hasNext(); ) {
+                    HubMessage message = each.next();
+                    queue.put(message);
+                    received.put(message.partition(), message.sequence());
+                    onMessage.accept(message);
+                }
+            }
+        });
+    }
+
+    /** The next message stays until {@link #passed}. */
+    @Nullable
+    HubMessage peek() {
+        return queue.peek();
+    }
+
+    void passed() {
+        HubMessage message = queue.remove();
+        taken.put(message.partition(), message.sequence());
+    }
+
+    /** The latest clock all of whose messages have been passed; empty until all that the hub held at the start have. */
+    OptionalLong caughtUpTo() {
+        if (mark == null && System.nanoTime() - markedAt >= MARK_EVERY.toNanos()) {
+            markedAt = System.nanoTime();
+            mark = newMark();
+        }
+        if (mark != null
+                && mark.ends().entrySet().stream()
+                        .allMatch(end -> taken.getOrDefault(end.getKey(), Long.MAX_VALUE) >= end.getValue())) {
+            caughtUpTo = OptionalLong.of(Math.max(mark.clock(), caughtUpTo.orElse(0)));
+            mark = null;
+        }
+        return caughtUpTo;
+    }
+
+    /** Any replica may save these, for they say only what history is known to hold. */
+    void saveCheckpoints(Collection<RecentRows> windows) {
+        Map<Integer, Long> positions = new HashMap<>(taken);
+        windows.forEach(window -> window.holdBack(positions));
+        positions.forEach((partition, sequence) -> checkpoints.save(partition, new Position(sequence, "")));
+    }
+
+    private Mark newMark() {
+        long clock = 0;
+        try {
+            clock = pipeline.state().progress().shards().stream()
+                    .mapToLong(ShardProgress::pipelineClock)
+                    .min()
+                    .orElse(0);
+        } catch (JedisException e) {
+            LOG.debug("Without Redis, answers are still right, but as_of stands still", e);
+        }
+        return new Mark(clock, pipeline.hubs().lastSequences(Hubs.OUTPUT, taken.keySet()));
+    }
+
+    @Override
+    public void close() {
+        reader.close();
+        follower.close();
+    }
+}

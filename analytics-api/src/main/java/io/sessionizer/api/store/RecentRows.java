@@ -1,0 +1,211 @@
+package io.sessionizer.api.store;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import io.sessionizer.history.TableFiles;
+import io.sessionizer.service.hub.HubMessage;
+import io.sessionizer.service.plan.WindowPlan;
+import io.sessionizer.windows.row.Column;
+import io.sessionizer.windows.row.ColumnType;
+import java.math.RoundingMode;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One window's sessions that the hub has announced and history does not hold, as a table in DuckDB. */
+final class RecentRows {
+    private static final long DAY = Duration.ofDays(1).toMillis();
+    private static final Column STATUS = Column.of("status", ColumnType.TEXT);
+
+    /** {@code firstSequence} is that of the first message that would have to be read again after a restart. */
+    private static final class Entry {
+        final String id;
+        final int partition;
+        final long firstSequence;
+        long day;
+        int lastNumber;
+        volatile @Nullable String mergedInto;
+
+        Entry(String id, HubMessage first, long day) {
+            this.id = id;
+            this.partition = first.partition();
+            this.firstSequence = first.sequence();
+            this.day = day;
+        }
+    }
+
+    private final String table;
+    private final Map<Long, Entry> entries = new ConcurrentHashMap<>();
+    private final Multiset<Long> days = HashMultiset.create();
+    private final LandedIds landed = new LandedIds();
+    private final Set<Long> unchecked = new HashSet<>();
+    /** By id: what the table must hold from the next commit on, which may be nothing. */
+    private final Map<String, Optional<JsonNode>> unwritten = new HashMap<>();
+
+    private List<Column> columns = List.of();
+
+    RecentRows(String window) {
+        table = tableOf(window);
+    }
+
+    static String tableOf(String window) {
+        return "recent_" + window;
+    }
+
+    void take(HubMessage message, JsonNode row, WindowPlan window) {
+        String event = row.path("event").asText();
+        String id = row.path("session_id").asText();
+        long day = Math.floorDiv(Instant.parse(row.path("started_at").asText()).toEpochMilli(), DAY);
+        for (JsonNode absorbed : row.path("merged_ids")) {
+            entry(absorbed.asText(), message, day).mergedInto = id;
+            unwritten.put(absorbed.asText(), Optional.empty());
+        }
+        boolean showsWhole =
+                event.endsWith("_update") ? !window.discardsEarlyResults() : event.matches(".*_(start|merged|end)");
+        if (showsWhole) {
+            Entry entry = entry(id, message, day);
+            int number = Integer.parseInt(row.path("event_id").asText().substring(id.length() + 1));
+            if (number > entry.lastNumber && entry.mergedInto == null) {
+                entry.lastNumber = number;
+                unwritten.put(id, Optional.of(row));
+            }
+        }
+    }
+
+    /** The session that took this one in, while neither is in history. */
+    Optional<String> survivorOf(String id) {
+        return Optional.ofNullable(entries.get(LandedIds.shortForm(id)))
+                .filter(entry -> entry.id.equals(id))
+                .map(entry -> entry.mergedInto);
+    }
+
+    /** Forgets every session that the files hold, whether it has just landed or was announced again by a replay. */
+    void dropLanded(WindowPlan window, List<TableFiles.StoredFile> files, Look look) {
+        // A delayed event or a merge can move a session's start back, but never by more than it may last.
+        long reach = -Math.floorDiv(-window.longestSpan(), DAY);
+        Set<Long> needed = days.elementSet().stream()
+                .flatMap(day -> LongStream.rangeClosed(day - reach, day).boxed())
+                .collect(Collectors.toSet());
+        landed.catchUp(needed, files, look, this::forget);
+        for (long id : unchecked) {
+            Entry entry = entries.get(id);
+            if (entry != null && landed.holds(id, entry.day - reach, entry.day)) {
+                forget(id);
+            }
+        }
+        unchecked.clear();
+    }
+
+    /** Makes the table, or gives it the window's new columns. It must be committed before {@link #write}. */
+    List<Column> alter(WindowPlan window, Transaction transaction) {
+        transaction.execute(Sql.of("CREATE TABLE IF NOT EXISTS {} (status VARCHAR)", Sql.name(table)));
+        List<Column> all = Stream.of(List.of(STATUS), columns, window.table().columns())
+                .flatMap(List::stream)
+                .distinct()
+                .toList();
+        all.forEach(column -> transaction.execute(Sql.of(
+                "ALTER TABLE {} ADD COLUMN IF NOT EXISTS {} {}",
+                Sql.name(table),
+                Sql.name(column.name()),
+                Sql.typeOf(column))));
+        return all;
+    }
+
+    void altered(List<Column> all) {
+        columns = all;
+    }
+
+    boolean hasChanges() {
+        return !unwritten.isEmpty();
+    }
+
+    /** Returns the earliest start in the table. Call {@link #written} once the transaction has committed. */
+    long write(Transaction transaction) {
+        transaction.append(
+                "changed",
+                unwritten.keySet().stream()
+                        .<@Nullable Object[]>map(id -> new Object[] {id})
+                        .toList());
+        transaction.execute(Sql.of("DELETE FROM {} WHERE session_id IN (FROM changed)", Sql.name(table)));
+        transaction.execute(Sql.of("TRUNCATE changed"));
+        transaction.append(
+                table,
+                unwritten.values().stream()
+                        .flatMap(Optional::stream)
+                        .map(this::cells)
+                        .toList());
+        long[] earliest = {Long.MAX_VALUE};
+        transaction.forEachRow(
+                Sql.of("SELECT min(started_at) FROM {}", Sql.name(table)),
+                row -> earliest[0] = row[0] instanceof Long time ? time : earliest[0]);
+        return earliest[0];
+    }
+
+    void written() {
+        unwritten.clear();
+    }
+
+    /** Lowers each partition's position to just before the first message of a session that is still here. */
+    void holdBack(Map<Integer, Long> positions) {
+        entries.values().forEach(entry -> positions.merge(entry.partition, entry.firstSequence - 1, Math::min));
+    }
+
+    private Entry entry(String id, HubMessage message, long day) {
+        long key = LandedIds.shortForm(id);
+        Entry entry = entries.get(key);
+        if (entry == null) {
+            entry = new Entry(id, message, day);
+            entries.put(key, entry);
+        } else {
+            days.remove(entry.day);
+            entry.day = Math.min(entry.day, day);
+        }
+        days.add(entry.day);
+        unchecked.add(key);
+        return entry;
+    }
+
+    private void forget(long id) {
+        Entry entry = entries.remove(id);
+        if (entry != null) {
+            days.remove(entry.day);
+            unwritten.put(entry.id, Optional.empty());
+        }
+    }
+
+    private @Nullable Object[] cells(JsonNode row) {
+        String status = row.path("event").asText().endsWith("_end") ? "ended" : "open";
+        return columns.stream()
+                .map(column -> column.equals(STATUS) ? status : cell(column.type(), row.path(column.name())))
+                .toArray();
+    }
+
+    private static @Nullable Object cell(ColumnType type, JsonNode value) {
+        if (value.isArray()) {
+            return value.valueStream().map(element -> cell(type, element)).toList();
+        }
+        if (value.isNull() || value.isMissingNode()) {
+            return null;
+        }
+        return switch (type) {
+            case TEXT -> value.asText();
+            case INTEGER -> (Object) value.asLong();
+            case NUMBER -> (Object) value.asDouble();
+            case DECIMAL -> value.decimalValue().setScale(ColumnType.DECIMAL_SCALE, RoundingMode.HALF_EVEN);
+            case BOOLEAN -> (Object) value.asBoolean();
+            case TIMESTAMP -> Instant.parse(value.asText()).atOffset(ZoneOffset.UTC);
+        };
+    }
+}

@@ -1,0 +1,200 @@
+package io.sessionizer.api.store;
+
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.base.Stopwatch;
+import io.sessionizer.api.request.ApiException;
+import io.sessionizer.history.TableFiles;
+import io.sessionizer.service.connect.Pipeline;
+import io.sessionizer.service.hub.HubMessage;
+import io.sessionizer.service.plan.Plan;
+import io.sessionizer.service.plan.WindowPlan;
+import io.sessionizer.service.support.Loop;
+import io.sessionizer.windows.row.Column;
+import java.io.IOException;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Keeps the recent rows and the list of history's files in step. They change together, under one lock, so that a look
+ * finds each session in exactly one of them.
+ */
+public final class Store implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Store.class);
+    private static final ObjectMapper JSON =
+            new ObjectMapper().enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
+    private static final long MAX_CACHED_BYTES = 20L << 30;
+    private static final int MESSAGES_PER_ROUND = 50_000;
+    private static final Duration REST = Duration.ofMillis(200);
+    private static final Duration LIST_FILES_EVERY = Duration.ofSeconds(1);
+    private static final Duration CHECKPOINT_EVERY = Duration.ofSeconds(20);
+
+    private final Pipeline pipeline;
+    private final Database database = new Database();
+    private final FileCache cache;
+    private final OutputFeed feed;
+    private final Map<String, TableFiles> tables = new ConcurrentHashMap<>();
+    private final Map<String, RecentRows> recent = new ConcurrentHashMap<>();
+    private final Stopwatch sinceListing = Stopwatch.createUnstarted();
+    private final Stopwatch sinceCheckpoint = Stopwatch.createStarted();
+    private final Loop loop;
+    private final Object lock = new Object();
+    private Plan plan;
+    private Map<String, List<TableFiles.StoredFile>> files = Map.of();
+    private volatile View view;
+    private volatile boolean ready;
+
+    public Store(Pipeline pipeline, Plan planIfNoneStored, String consumerGroup, Consumer<HubMessage> onMessage) {
+        this.pipeline = pipeline;
+        this.cache = new FileCache(pipeline.warehouse(), database.folder, MAX_CACHED_BYTES);
+        this.plan = pipeline.plans().latest().orElse(planIfNoneStored);
+        this.view = new View(plan, Map.of(), Map.of(), 0);
+        adopt(plan);
+        this.feed = new OutputFeed(pipeline, consumerGroup, onMessage);
+        this.loop = Loop.start("keeping the API up to date", this::round);
+    }
+
+    public boolean isReady() {
+        return ready;
+    }
+
+    public Plan plan() {
+        return view.plan();
+    }
+
+    /** For answers that are not about one window. */
+    public Map<String, @Nullable Object> meta() {
+        View now = view;
+        return now.meta(now.plan().windows().get(0));
+    }
+
+    public Look read() {
+        if (!ready) {
+            throw new ApiException(503, null, "The API is still catching up with the output hub.");
+        }
+        Runnable endTurn = database.awaitTurn();
+        try {
+            synchronized (lock) {
+                Transaction transaction = database.begin();
+                transaction.execute(Sql.of("FROM changed")); // DuckDB fixes what a transaction sees at its first read.
+                return new Look(transaction, cache.new Lease(), view, endTurn);
+            }
+        } catch (RuntimeException e) {
+            endTurn.run();
+            throw e;
+        }
+    }
+
+    /** As of now, for the tables that have no recent rows to agree with. */
+    public List<TableFiles.StoredFile> filesOf(String table) {
+        return tables.computeIfAbsent(table, name -> new TableFiles(pipeline.history(), name))
+                .current();
+    }
+
+    public Optional<String> survivorOf(WindowPlan window, String id) {
+        return Optional.ofNullable(recent.get(window.name())).flatMap(rows -> rows.survivorOf(id));
+    }
+
+    private void round() throws InterruptedException {
+        int taken = 0;
+        for (HubMessage message = feed.peek();
+                message != null && taken < MESSAGES_PER_ROUND;
+                message = feed.peek(), taken++) {
+            take(message);
+            feed.passed();
+        }
+        OptionalLong caughtUpTo = feed.caughtUpTo();
+
+        boolean list =
+                !ready || !sinceListing.isRunning() || sinceListing.elapsed().compareTo(LIST_FILES_EVERY) >= 0;
+        if (list) {
+            pipeline.plans().latest().filter(latest -> !latest.equals(plan)).ifPresent(this::adopt);
+            files = plan.windows().stream()
+                    .collect(Collectors.toMap(WindowPlan::name, window -> filesOf(window.name())));
+            sinceListing.reset().start();
+        }
+        if (list || taken > 0) {
+            publish(caughtUpTo.orElse(0));
+            ready = caughtUpTo.isPresent();
+        }
+        if (sinceCheckpoint.elapsed().compareTo(CHECKPOINT_EVERY) >= 0) {
+            sinceCheckpoint.reset().start();
+            feed.saveCheckpoints(plan.windows().stream().map(this::rowsOf).toList());
+        }
+        if (feed.peek() == null) {
+            Thread.sleep(REST.toMillis());
+        }
+    }
+
+    private void take(HubMessage message) {
+        try {
+            JsonNode row = JSON.readTree(message.body());
+            int version = row.path("config_version").asInt();
+            if (version > plan.version()
+                    || (version > 0 && !plan.equals(pipeline.plans().version(plan.version())))) {
+                adopt(pipeline.plans().latest().orElseThrow());
+            }
+            plan.windowNamed(row.path("window").asText())
+                    .filter(window -> row.has("session_id"))
+                    .ifPresent(window -> rowsOf(window).take(message, row, window));
+        } catch (IOException | DateTimeException | IndexOutOfBoundsException | NumberFormatException e) {
+            LOG.warn(
+                    "Message {} on partition {} of the output hub is not Sessionizer's, and is left out",
+                    message.sequence(),
+                    message.partition());
+        }
+    }
+
+    private void adopt(Plan newer) {
+        for (WindowPlan window : newer.windows()) {
+            try (Transaction transaction = database.begin()) {
+                List<Column> columns = rowsOf(window).alter(window, transaction);
+                transaction.commit();
+                rowsOf(window).altered(columns);
+            }
+        }
+        plan = newer;
+        sinceListing.reset();
+    }
+
+    private void publish(long asOf) {
+        Transaction transaction = database.begin();
+        try (Look look = new Look(transaction, cache.new Lease(), view, () -> {})) {
+            Map<String, Long> earliestOpen = new HashMap<>(view.earliestOpen());
+            for (WindowPlan window : plan.windows()) {
+                rowsOf(window).dropLanded(window, files.getOrDefault(window.name(), List.of()), look);
+                if (rowsOf(window).hasChanges()) {
+                    earliestOpen.put(window.name(), rowsOf(window).write(transaction));
+                }
+            }
+            synchronized (lock) {
+                transaction.commit();
+                view = new View(plan, files, earliestOpen, asOf);
+            }
+        }
+        plan.windows().forEach(window -> rowsOf(window).written());
+    }
+
+    private RecentRows rowsOf(WindowPlan window) {
+        return recent.computeIfAbsent(window.name(), RecentRows::new);
+    }
+
+    @Override
+    public void close() {
+        loop.close();
+        feed.close();
+        database.close();
+    }
+}

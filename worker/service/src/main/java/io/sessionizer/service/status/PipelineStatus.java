@@ -1,0 +1,203 @@
+package io.sessionizer.service.status;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.azure.messaging.eventhubs.PartitionProperties;
+import com.google.errorprone.annotations.FormatMethod;
+import io.sessionizer.service.connect.Pipeline;
+import io.sessionizer.service.hub.Hubs;
+import io.sessionizer.service.pack.SourceProgress;
+import io.sessionizer.service.plan.Plan;
+import io.sessionizer.service.state.Counter;
+import io.sessionizer.service.state.PipelineProgress;
+import io.sessionizer.service.state.RedisShard;
+import io.sessionizer.service.state.RedisState;
+import io.sessionizer.service.state.ShardProgress;
+import io.sessionizer.service.support.Failures;
+import io.sessionizer.windows.Durations;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.exceptions.JedisException;
+
+/** What holds a pipeline back, if anything does. It asks the services, so it needs no running worker. */
+public record PipelineStatus(List<Finding> findings) {
+    private static final Duration TOLERATED = Duration.ofSeconds(20);
+
+    public static PipelineStatus of(Pipeline pipeline, Plan plan) {
+        long now = System.currentTimeMillis();
+        List<Finding> findings = new ArrayList<>();
+        PipelineProgress progress;
+        try {
+            findings.add(redis(pipeline.state().memory()));
+            progress = pipeline.state().progress();
+        } catch (JedisException e) {
+            return new PipelineStatus(List.of(new Finding(
+                    Finding.Part.REDIS,
+                    "redis",
+                    false,
+                    null,
+                    null,
+                    "Redis does not answer, so nothing moves: " + Failures.describe(e))));
+        }
+        findings.add(landing(pipeline, now));
+        new TreeMap<>(pipeline.hubs().describePartitions(Hubs.SHARDS))
+                .forEach((shard, log) ->
+                        findings.add(shard(shard, log, progress.shards().get(shard), now)));
+        new TreeMap<>(pipeline.hubs().describePartitions(plan.input().hub()))
+                .forEach((source, log) -> findings.add(source(source, log, progress, now)));
+        plan.windows().forEach(window -> findings.add(window(window.name(), progress)));
+        progress.countsBySubject(Counter.EXPRESSION_FAILURE)
+                .forEach((setting, count) -> findings.add(new Finding(
+                        Finding.Part.EXPRESSION,
+                        setting,
+                        true,
+                        null,
+                        null,
+                        words("It has failed %,d times, and given no value.", count))));
+        return new PipelineStatus(findings);
+    }
+
+    public boolean isHealthy() {
+        return findings.stream().allMatch(Finding::healthy);
+    }
+
+    /** The first trouble, which is the likeliest cause of any other. */
+    public String summary() {
+        List<Finding> shards = findings.stream()
+                .filter(finding -> finding.part() == Finding.Part.SHARD)
+                .toList();
+        if (!shards.isEmpty()
+                && shards.stream().allMatch(shard -> !shard.healthy() && Objects.equals(shard.lag(), 0L))) {
+            return "No worker is sending anything to the shards. Check that one is running, and read its log.";
+        }
+        return findings.stream()
+                .filter(finding -> !finding.healthy())
+                .min(Comparator.comparing(Finding::part)
+                        .thenComparing(
+                                finding -> requireNonNullElse(finding.behind(), ChronoUnit.FOREVER.getDuration()),
+                                Comparator.reverseOrder()))
+                .map(Finding::detail)
+                .orElse("The pipeline is keeping up.");
+    }
+
+    private static Finding redis(RedisState.Memory memory) {
+        String use = words(
+                "Redis uses %,d MB%s.",
+                memory.usedBytes() >> 20, memory.maxBytes() > 0 ? words(" of %,d MB", memory.maxBytes() >> 20) : "");
+        boolean full = memory.maxBytes() > 0 && memory.usedBytes() > memory.maxBytes() * 0.95;
+        String trouble = memory.evicts()
+                ? " It may evict keys, which would lose sessions: set its policy to noeviction."
+                : full ? " It is full, so the shards wait: give it more memory." : "";
+        return new Finding(Finding.Part.REDIS, "redis", trouble.isEmpty(), null, null, use + trouble);
+    }
+
+    private static Finding landing(Pipeline pipeline, long now) {
+        List<RedisShard.Staged> staged = IntStream.range(0, pipeline.sharding().shards())
+                .mapToObj(shard -> pipeline.state().shard(shard).staged())
+                .filter(rows -> rows.bytes() > 0)
+                .toList();
+        Duration age =
+                since(staged.stream().mapToLong(RedisShard.Staged::since).min().orElse(now), now);
+        boolean full = staged.stream().anyMatch(rows -> rows.bytes() > RedisShard.MAX_STAGED_BYTES)
+                && age.compareTo(TOLERATED) > 0;
+        boolean healthy =
+                !full && age.compareTo(pipeline.landEvery().multipliedBy(2).plus(TOLERATED)) <= 0;
+        String waiting = staged.isEmpty()
+                ? "History holds every row."
+                : words(
+                        "%,d KB of rows wait for history, the oldest for %s.",
+                        staged.stream().mapToLong(RedisShard.Staged::bytes).sum() / 1024 + 1, Durations.format(age));
+        return new Finding(
+                Finding.Part.LANDING,
+                "history",
+                healthy,
+                null,
+                age,
+                waiting
+                        + (healthy
+                                ? ""
+                                : (full ? " Shards have paused until they land." : "")
+                                        + " Check that a worker is running and can reach storage."));
+    }
+
+    private static Finding shard(int shard, PartitionProperties log, ShardProgress progress, long now) {
+        long next = progress.position().sequence() + 1;
+        long lag = Math.max(0, log.getLastEnqueuedSequenceNumber() + 1 - next);
+        Duration behind = progress.hubTime() == 0 ? null : since(progress.hubTime(), now);
+        boolean healthy = behind != null && behind.compareTo(TOLERATED) <= 0;
+        String detail = lag > 0 && log.getBeginningSequenceNumber() > next
+                ? words(
+                        "Shard %d has stopped: its packs %,d to %,d passed the retention of the shards hub.",
+                        shard, next, log.getBeginningSequenceNumber() - 1)
+                : healthy
+                        ? words("Shard %d is up to date.", shard)
+                        : words(
+                                "Shard %d %s, with %,d packs to apply, and no session ends past its clock.",
+                                shard, trailing(behind), lag);
+        return new Finding(Finding.Part.SHARD, Integer.toString(shard), healthy, lag, behind, detail);
+    }
+
+    private static Finding source(int source, PartitionProperties log, PipelineProgress progress, long now) {
+        SourceProgress slowest = progress.source(source);
+        long lag = log.isEmpty()
+                ? 0
+                : Math.max(
+                        0,
+                        log.getLastEnqueuedSequenceNumber()
+                                - Math.max(slowest.through(), log.getBeginningSequenceNumber() - 1));
+        Duration behind = slowest.clock() == 0 ? null : since(slowest.clock(), now);
+        boolean healthy = behind != null && behind.compareTo(TOLERATED) <= 0;
+        return new Finding(
+                Finding.Part.SOURCE,
+                Integer.toString(source),
+                healthy,
+                lag,
+                behind,
+                healthy
+                        ? words("Input partition %d is up to date.", source)
+                        : words(
+                                "Input partition %d %s, with %,d messages to read, and no session ends past its clock.",
+                                source, trailing(behind), lag));
+    }
+
+    private static Finding window(String name, PipelineProgress progress) {
+        ToLongFunction<Counter> count = counter -> progress.count(counter.of(name));
+        return new Finding(
+                Finding.Part.WINDOW,
+                name,
+                true,
+                null,
+                null,
+                words(
+                        "%,d events counted, %,d duplicates, %,d filtered out, %,d rejected; %,d not final yet.",
+                        count.applyAsLong(Counter.COUNTED),
+                        count.applyAsLong(Counter.DUPLICATE),
+                        count.applyAsLong(Counter.FILTERED),
+                        count.applyAsLong(Counter.REJECTED),
+                        count.applyAsLong(Counter.OPEN)));
+    }
+
+    private static String trailing(@Nullable Duration behind) {
+        return behind == null
+                ? "has not been heard from"
+                : "is " + Durations.format(behind.truncatedTo(ChronoUnit.SECONDS)) + " behind";
+    }
+
+    private static Duration since(long time, long now) {
+        return Duration.ofMillis(Math.max(0, now - time));
+    }
+
+    @FormatMethod
+    private static String words(String format, Object... values) {
+        return String.format(Locale.ROOT, format, values);
+    }
+}

@@ -1,5 +1,6 @@
 package io.sessionizer.launcher;
 
+import io.sessionizer.launcher.commands.ApiCommand;
 import io.sessionizer.launcher.commands.BackfillCommand;
 import io.sessionizer.launcher.commands.CheckCommand;
 import io.sessionizer.launcher.commands.SendCommand;
@@ -24,6 +25,7 @@ import picocli.CommandLine.ParameterException;
         subcommands = {
             DevCommand.class,
             WorkerCommand.class,
+            ApiCommand.class,
             SendCommand.class,
             TailCommand.class,
             BackfillCommand.class,

@@ -1,5 +1,6 @@
 package io.sessionizer.launcher.dev;
 
+import io.sessionizer.api.http.ApiServer;
 import io.sessionizer.launcher.cli.ConfigOptions;
 import io.sessionizer.launcher.cli.ConnectionFile;
 import io.sessionizer.launcher.cli.Lifetime;
@@ -7,9 +8,12 @@ import io.sessionizer.service.Worker;
 import io.sessionizer.service.config.Config;
 import io.sessionizer.service.connect.Connections;
 import io.sessionizer.service.connect.Pipeline;
+import io.sessionizer.service.connect.Variable;
 import io.sessionizer.service.plan.Plan;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -27,7 +31,7 @@ public final class DevCommand implements Callable<Integer> {
     @Option(names = "--data", paramLabel = "DIR", description = "Where everything is kept (${DEFAULT-VALUE}).")
     private Path data = Path.of(ConnectionFile.DEFAULT_FOLDER);
 
-    @Option(names = "--port", paramLabel = "N", description = "The HTTP port (${DEFAULT-VALUE}).")
+    @Option(names = "--port", paramLabel = "N", description = "The port of the API and dashboard (${DEFAULT-VALUE}).")
     private int port = 8080;
 
     @Override
@@ -36,20 +40,24 @@ public final class DevCommand implements Callable<Integer> {
                 demo ? Config.defaults().withFlag("--demo", "windows.sessions.timeout", "5s") : Config.defaults());
         Plan plan = Plan.of(config);
         try (Lifetime lifetime = new Lifetime()) {
-            HealthServer health = lifetime.keep(new HealthServer(port));
+            ApiServer api = lifetime.keep(new ApiServer("127.0.0.1", port, System.getenv()));
             LocalServices services = lifetime.keep(new LocalServices(data, plan));
             Connections connections = new Connections(services.variables());
             Pipeline pipeline = lifetime.keep(new Pipeline(connections));
             lifetime.keep(new SessionPrinter(pipeline.hubs(), LocalServices.CONSOLE_GROUP, System.out));
             lifetime.keep(new Worker(pipeline, config, connections.landEvery()));
+            lifetime.keep(api.serve(pipeline, config, LocalServices.API_GROUP));
+            api.awaitReady();
 
             ConnectionFile file = new ConnectionFile(data);
-            file.write(services.variables());
+            Map<String, String> variables = new HashMap<>(services.variables());
+            variables.put(Variable.API_URL.key(), api.url());
+            file.write(variables);
             lifetime.<AutoCloseable>keep(file::delete);
             System.err.printf("""
                     Sessionizer is running at %s, with its data in %s. Ctrl-C stops it.
                     Send it events with 'sessionizer send FILE', or source %s for your own producer.
-                    """, health.url(), data, file.path());
+                    """, api.url(), data, file.path());
             if (demo) {
                 lifetime.keep(new DemoTraffic(pipeline.hubs(), plan.input().hub()));
             }

@@ -19,8 +19,10 @@ import java.util.Map;
 
 /** The local hub and a Redis, with all that they keep under one folder. */
 final class LocalServices implements AutoCloseable {
-    /** So that printing sessions takes none of the five readers that users have in the default group. */
+    /** So that printing sessions and the API take none of the five readers that users have in the default group. */
     static final String CONSOLE_GROUP = "console";
+
+    static final String API_GROUP = "api";
 
     private static final int PARTITIONS = 4;
 
@@ -44,7 +46,8 @@ final class LocalServices implements AutoCloseable {
                 HubSpec.of(PARTITIONS).withConsumerGroups(plan.input().consumerGroup()));
         hub.createHub(Hubs.SHARDS, HubSpec.of(PARTITIONS));
         plan.outputHubs()
-                .forEach(name -> hub.createHub(name, HubSpec.of(PARTITIONS).withConsumerGroups(CONSOLE_GROUP)));
+                .forEach(name ->
+                        hub.createHub(name, HubSpec.of(PARTITIONS).withConsumerGroups(CONSOLE_GROUP, API_GROUP)));
         redis = RedisServer.start(folder.resolve("redis"), 0);
     }
 

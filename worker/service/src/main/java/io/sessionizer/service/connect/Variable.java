@@ -15,6 +15,11 @@ public enum Variable {
     OWNERSHIP_CONNECTION_STRING("the connection string of the storage account for ownership blobs"),
     DATA_DIR("a folder, in place of a storage account"),
     PIPELINE("3 to 40 lower-case letters and digits, starting with a letter"),
+    API_URL("the Analytics API's address, which dev gives to scripts"),
+    API_CONSUMER_GROUP("a consumer group of the output hub"),
+    ENTRA_TENANT_ID("the Entra tenant's id, a GUID"),
+    ENTRA_CLIENT_ID("the client id of the API's app registration, a GUID"),
+    ENTRA_AUTHORITY_HOST("an https address with no path, such as https://login.microsoftonline.us"),
     LAND_EVERY("a duration such as 3m");
 
     private final String expected;

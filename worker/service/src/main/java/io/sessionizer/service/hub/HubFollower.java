@@ -1,11 +1,14 @@
 package io.sessionizer.service.hub;
 
+import static java.util.Objects.requireNonNull;
+
 import com.azure.core.amqp.exception.AmqpException;
 import com.azure.messaging.eventhubs.EventHubConsumerAsyncClient;
 import com.azure.messaging.eventhubs.PartitionProperties;
 import com.azure.messaging.eventhubs.models.EventPosition;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
@@ -43,14 +46,13 @@ public final class HubFollower implements AutoCloseable {
 
     /** What follows each partition's message; a partition that is not named is read from its start. */
     public Flux<HubMessage> after(Map<Integer, Long> lastSequences) {
-        return read(partition -> {
-            long last = lastSequences.getOrDefault(Integer.valueOf(partition.getId()), -1L);
-            return from(
-                    partition,
-                    last < partition.getBeginningSequenceNumber()
-                            ? EventPosition.earliest()
-                            : EventPosition.fromSequenceNumber(last));
-        });
+        return read(partition -> from(partition, lastSequences.getOrDefault(Integer.valueOf(partition.getId()), -1L)));
+    }
+
+    /** The same for one partition, with no reader on the others. */
+    public Flux<HubMessage> after(int partition, long lastSequence) {
+        return from(
+                requireNonNull(hubs.describePartitions(hub, List.of(partition)).get(partition)), lastSequence);
     }
 
     /** What is sent after this call returns. */
@@ -68,6 +70,14 @@ public final class HubFollower implements AutoCloseable {
         return Flux.fromIterable(partitions)
                 .flatMap(eachPartition, partitions.size(), PREFETCH)
                 .publishOn(Schedulers.boundedElastic(), PREFETCH);
+    }
+
+    private Flux<HubMessage> from(PartitionProperties partition, long last) {
+        return from(
+                partition,
+                last < partition.getBeginningSequenceNumber()
+                        ? EventPosition.earliest()
+                        : EventPosition.fromSequenceNumber(last));
     }
 
     /** When the hub goes away the SDK may fail or simply complete. Either way, reading resumes where it was. */

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
@@ -84,6 +85,15 @@ public final class FileReport implements ExpressionFailures {
 
     public synchronized long rejected() {
         return byReason.values().stream().mapToLong(Long::longValue).sum();
+    }
+
+    public synchronized Map<String, Long> byReason() {
+        return new TreeMap<>(byReason);
+    }
+
+    /** Why the earliest rejected event was. */
+    public synchronized Optional<String> firstCause() {
+        return examples.stream().findFirst().map(Example::cause);
     }
 
     /** Whether there was input, and none of it was any use. */

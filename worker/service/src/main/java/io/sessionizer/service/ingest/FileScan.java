@@ -1,6 +1,7 @@
 package io.sessionizer.service.ingest;
 
 import io.sessionizer.service.event.Event;
+import io.sessionizer.service.event.MessageSplitter;
 import io.sessionizer.service.event.Rejection;
 import io.sessionizer.service.event.Slice;
 import io.sessionizer.service.files.Chunk;
@@ -35,6 +36,24 @@ public final class FileScan implements Closeable {
 
     private record Piece(String file, Chunk chunk) {}
 
+    private record Message(Slice body) implements Chunk {
+        @Override
+        public void split(Chunk.Sink sink) {
+            MessageSplitter.split(body, sink);
+        }
+
+        /** A message may be one long line, so offsets order its events. */
+        @Override
+        public long lineOf(Slice event) {
+            return event.offset();
+        }
+
+        @Override
+        public long inputBytes() {
+            return body.length();
+        }
+    }
+
     private final Plan plan;
     private final LongSupplier arrival;
     private final LongConsumer onBytesRead;
@@ -57,12 +76,23 @@ public final class FileScan implements Closeable {
     /** Returns when no chunk is left. */
     public void run(Handler handler) throws IOException {
         for (Piece piece = next(); piece != null; piece = next()) {
-            Reader reader = new Reader(piece, handler);
-            piece.chunk().split(reader);
-            report.used(piece.file(), reader.usable);
-            onBytesRead.accept(piece.chunk().inputBytes());
-            handler.chunkDone();
+            read(piece, handler);
         }
+    }
+
+    /** Reads what has just arrived, as the pipeline reads a message of the input hub. */
+    public static FileReport message(Slice body, Plan plan, Handler handler) {
+        FileScan scan = new FileScan(List.of(), plan, System::currentTimeMillis, bytes -> {});
+        scan.read(new Piece("message", new Message(body)), handler);
+        return scan.report;
+    }
+
+    private void read(Piece piece, Handler handler) {
+        Reader reader = new Reader(piece, handler);
+        piece.chunk().split(reader);
+        report.used(piece.file(), reader.usable);
+        onBytesRead.accept(piece.chunk().inputBytes());
+        handler.chunkDone();
     }
 
     private synchronized @Nullable Piece next() throws IOException {

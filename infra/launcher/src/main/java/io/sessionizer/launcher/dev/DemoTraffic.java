@@ -1,60 +1,46 @@
 package io.sessionizer.launcher.dev;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.sessionizer.launcher.dev.DemoShop.Sent;
 import io.sessionizer.service.event.Slice;
 import io.sessionizer.service.hub.Hubs;
 import io.sessionizer.service.ingest.EventSender;
 import io.sessionizer.service.support.Loop;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Random;
-import java.util.UUID;
+import java.util.Comparator;
+import java.util.PriorityQueue;
+import java.util.Queue;
 
-/** A few shoppers a second, each clicking for a moment and leaving. */
+/** Sends the demo shop's visits as they happen, hurried so that none pauses for the demo's short timeout. */
 final class DemoTraffic implements AutoCloseable {
-    private static final List<String> CHANNELS = List.of("web", "web", "mobile");
-    private static final List<String> PAGES = List.of("/", "/shoes", "/jackets", "/sale", "/cart");
-    private static final ObjectMapper JSON = new ObjectMapper();
+    private static final int FIRST_VISITS = 5;
+    private static final long MILLIS_BETWEEN_VISITS = 3_000;
+    private static final int HURRY = 30;
+    private static final long LONGEST_PAUSE_MILLIS = 2_000;
 
-    private record Visitor(String idField, String id, String channel) {}
-
-    private final Random random = new Random();
-    private final List<Visitor> browsing = new ArrayList<>();
+    private final DemoShop shop = new DemoShop(pause -> Math.min(pause / HURRY, LONGEST_PAUSE_MILLIS));
+    private final Queue<Sent> coming = new PriorityQueue<>(Comparator.comparingLong(Sent::time));
     private final EventSender sender;
     private final Loop loop;
+    private long lastVisit = System.currentTimeMillis();
 
     DemoTraffic(Hubs hubs, String hub) {
         sender = new EventSender(hubs, hub);
-        loop = Loop.every(Duration.ofMillis(500), "demo", this::tick);
+        for (int i = 0; i < FIRST_VISITS; i++) {
+            coming.addAll(shop.visit(lastVisit));
+        }
+        loop = Loop.every(Duration.ofMillis(250), "demo", this::tick);
     }
 
     private void tick() {
-        if (browsing.isEmpty() || random.nextInt(3) == 0) {
-            String number = "%06d".formatted(random.nextInt(5_000));
-            browsing.add(
-                    random.nextBoolean()
-                            ? new Visitor("user_id", "cust_" + number, pick(CHANNELS))
-                            : new Visitor("anonymous_id", "anon_" + number, pick(CHANNELS)));
+        long now = System.currentTimeMillis();
+        if (now - lastVisit >= MILLIS_BETWEEN_VISITS) {
+            lastVisit = now;
+            coming.addAll(shop.visit(now));
         }
-        for (Visitor visitor : browsing) {
-            ObjectNode event = JSON.createObjectNode()
-                    .put("message_id", UUID.randomUUID().toString())
-                    .put("event", "page_view")
-                    .put(visitor.idField(), visitor.id())
-                    .put("channel", visitor.channel())
-                    .put("timestamp", Instant.now().toString());
-            event.putObject("properties").put("url", pick(PAGES));
-            sender.add(Slice.of(event.toString()));
+        while (!coming.isEmpty() && coming.element().time() <= now) {
+            sender.addAlone(Slice.of(coming.remove().text()));
         }
-        browsing.removeIf(visitor -> random.nextInt(4) == 0);
         sender.finish();
-    }
-
-    private String pick(List<String> choices) {
-        return choices.get(random.nextInt(choices.size()));
     }
 
     @Override

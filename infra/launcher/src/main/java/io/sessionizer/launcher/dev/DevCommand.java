@@ -60,6 +60,7 @@ public final class DevCommand implements Callable<Integer> {
                     """, api.url(), data, file.path());
             if (demo) {
                 lifetime.keep(new DemoTraffic(pipeline.hubs(), plan.input().hub()));
+                DemoHistory.fillIfEmpty(pipeline.history(), options.mergedOver(Config.defaults()));
             }
             lifetime.awaitSignal();
         }

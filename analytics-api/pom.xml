@@ -49,6 +49,12 @@
       <artifactId>duckdb_jdbc</artifactId>
       <version>2.0.0.1</version>
     </dependency>
+    <!-- dashboard/index.html and dashboard/panels/chart.js name this version. -->
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>uplot</artifactId>
+      <version>1.6.30</version>
+    </dependency>
     <dependency>
       <groupId>io.sessionizer</groupId>
       <artifactId>sessionizer-local-hub</artifactId>

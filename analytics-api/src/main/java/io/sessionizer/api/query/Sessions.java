@@ -107,8 +107,8 @@ public record Sessions(Store store, OpenWindows shards, Look look) {
 
         // A session that a login has just brought to this user was announced under its device, so only Redis knows.
         List<Found> current = current(window, keysOf(id, anonymous, window));
-        Sql announced =
-                look.rows(window, selection.period().from(), selection.period().end());
+        Sql announced = look.rowsNaming(
+                id, window, selection.period().from(), selection.period().end());
         List<Sql> superseded = current.stream()
                 .flatMap(found -> found.ids().stream())
                 .map(Sql::value)
@@ -139,7 +139,7 @@ public record Sessions(Store store, OpenWindows shards, Look look) {
         for (WindowPlan window : windows) {
             Optional<Found> found = first(window, look.recent(window), isIt)
                     .map(recent -> upToDate(recent, id))
-                    .or(() -> first(window, look.rows(window, Period.EARLIEST, Period.LATEST), isIt));
+                    .or(() -> first(window, look.rowsNaming(id, window, Period.EARLIEST, Period.LATEST), isIt));
             if (found.isPresent()) {
                 return found.get();
             }
@@ -149,7 +149,7 @@ public record Sessions(Store store, OpenWindows shards, Look look) {
                     .or(() -> look
                             .query(Sql.of(
                                     "SELECT session_id FROM {} WHERE list_contains(merged_ids, {}) LIMIT 1",
-                                    look.rows(window, Period.EARLIEST, Period.LATEST),
+                                    look.rowsNaming(id, window, Period.EARLIEST, Period.LATEST),
                                     Sql.value(id)))
                             .stream()
                             .findFirst()

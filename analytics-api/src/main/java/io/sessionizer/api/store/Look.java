@@ -17,12 +17,14 @@ public final class Look implements AutoCloseable {
 
     private final Transaction transaction;
     private final FileCache.Lease lease;
+    private final IdIndex index;
     private final View view;
     private final Runnable onClose;
 
-    Look(Transaction transaction, FileCache.Lease lease, View view, Runnable onClose) {
+    Look(Transaction transaction, FileCache.Lease lease, IdIndex index, View view, Runnable onClose) {
         this.transaction = transaction;
         this.lease = lease;
+        this.index = index;
         this.view = view;
         this.onClose = onClose;
     }
@@ -33,12 +35,31 @@ public final class Look implements AutoCloseable {
 
     /** A window's rows with their {@code status}: at least those that started in the period. */
     public Sql rows(WindowPlan window, long from, long to) {
-        Sql landed = files(
-                view.files().getOrDefault(window.name(), List.of()),
-                from,
-                to,
-                window.table().columns());
-        return Sql.of("(SELECT *, 'final' AS status FROM {} UNION ALL BY NAME FROM {})", landed, recent(window));
+        return withRecent(window, during(view.files().getOrDefault(window.name(), List.of()), from, to));
+    }
+
+    /** As {@link #rows}, but only sure to have those that name this session, user or device. */
+    public Sql rowsNaming(String id, WindowPlan window, long from, long to) {
+        return withRecent(
+                window,
+                index.mayHold(
+                        id,
+                        during(view.files().getOrDefault(window.name(), List.of()), from, to),
+                        window.table().columns(),
+                        this));
+    }
+
+    private Sql withRecent(WindowPlan window, List<TableFiles.StoredFile> files) {
+        return Sql.of(
+                "(SELECT *, 'final' AS status FROM {} UNION ALL FROM {})",
+                files(files, Long.MIN_VALUE, Long.MAX_VALUE, window.table().columns()),
+                recent(window));
+    }
+
+    private static List<TableFiles.StoredFile> during(List<TableFiles.StoredFile> files, long from, long to) {
+        return files.stream()
+                .filter(file -> file.day() * DAY < to && (file.day() + 1) * DAY > from)
+                .toList();
     }
 
     /** A window's rows that are not in history yet. */
@@ -56,8 +77,7 @@ public final class Look implements AutoCloseable {
                 Sql.list(columns.stream()
                         .map(column -> Sql.of("NULL::{} AS {}", Sql.typeOf(column), Sql.name(column.name())))
                         .toList()));
-        List<Sql> paths = files.stream()
-                .filter(file -> file.day() * DAY < to && (file.day() + 1) * DAY > from)
+        List<Sql> paths = during(files, from, to).stream()
                 .map(file -> Sql.literal(lease.pathOf(file)))
                 .toList();
         return paths.isEmpty()

@@ -44,6 +44,7 @@ public final class Store implements AutoCloseable {
     private final Pipeline pipeline;
     private final Database database = new Database();
     private final FileCache cache;
+    private final IdIndex index = new IdIndex();
     private final OutputFeed feed;
     private final Map<String, TableFiles> tables = new ConcurrentHashMap<>();
     private final Map<String, RecentRows> recent = new ConcurrentHashMap<>();
@@ -89,7 +90,7 @@ public final class Store implements AutoCloseable {
             synchronized (lock) {
                 Transaction transaction = database.begin();
                 transaction.execute(Sql.of("FROM changed")); // DuckDB fixes what a transaction sees at its first read.
-                return new Look(transaction, cache.new Lease(), view, endTurn);
+                return new Look(transaction, cache.new Lease(), index, view, endTurn);
             }
         } catch (RuntimeException e) {
             endTurn.run();
@@ -131,6 +132,7 @@ public final class Store implements AutoCloseable {
         }
         if (sinceCheckpoint.elapsed().compareTo(CHECKPOINT_EVERY) >= 0) {
             sinceCheckpoint.reset().start();
+            index.retain(files.values().stream().flatMap(List::stream));
             feed.saveCheckpoints(plan.windows().stream().map(this::rowsOf).toList());
         }
         if (feed.peek() == null) {
@@ -171,7 +173,7 @@ public final class Store implements AutoCloseable {
 
     private void publish(long asOf) {
         Transaction transaction = database.begin();
-        try (Look look = new Look(transaction, cache.new Lease(), view, () -> {})) {
+        try (Look look = new Look(transaction, cache.new Lease(), index, view, () -> {})) {
             Map<String, Long> earliestOpen = new HashMap<>(view.earliestOpen());
             for (WindowPlan window : plan.windows()) {
                 rowsOf(window).dropLanded(window, files.getOrDefault(window.name(), List.of()), look);

@@ -51,8 +51,8 @@ public final class Analytics implements AutoCloseable {
             Pipeline pipeline, Config configIfNoneStored, String consumerGroup, Consumer<HubMessage> onMessage) {
         store = new Store(pipeline, Plan.of(configIfNoneStored), consumerGroup, onMessage);
         shards = new OpenWindows(pipeline.state(), pipeline.sharding(), pipeline.plans());
-        status =
-                Suppliers.memoizeWithExpiration(() -> PipelineStatus.of(pipeline, store.plan()), Duration.ofSeconds(2));
+        status = Suppliers.memoizeWithExpiration(
+                () -> PipelineStatus.of(pipeline, store.plan(), System.currentTimeMillis()), Duration.ofSeconds(2));
     }
 
     public boolean isReady() {

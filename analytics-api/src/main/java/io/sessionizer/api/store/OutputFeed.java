@@ -51,8 +51,9 @@ final class OutputFeed implements AutoCloseable {
         this.follower = new HubFollower(pipeline.hubs(), Hubs.OUTPUT, group);
         this.checkpoints = pipeline.privateCheckpoints(Hubs.OUTPUT, "analytics-api");
         IntStream.range(0, Connections.partitionsOf(pipeline.hubs(), Hubs.OUTPUT))
-                .forEach(partition ->
-                        taken.put(partition, checkpoints.load(partition).sequence()));
+                .forEach(partition -> taken.put(
+                        partition,
+                        checkpoints.load(partition).orElse(Position.BEFORE_ALL).sequence()));
         received.putAll(taken);
         this.reader = Loop.start("reading the output hub", () -> {
             try (Stream<HubMessage> messages =

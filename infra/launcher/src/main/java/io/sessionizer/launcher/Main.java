@@ -4,6 +4,7 @@ import io.sessionizer.launcher.commands.ApiCommand;
 import io.sessionizer.launcher.commands.BackfillCommand;
 import io.sessionizer.launcher.commands.CheckCommand;
 import io.sessionizer.launcher.commands.SendCommand;
+import io.sessionizer.launcher.commands.StatusCommand;
 import io.sessionizer.launcher.commands.TailCommand;
 import io.sessionizer.launcher.commands.WorkerCommand;
 import io.sessionizer.launcher.dev.DevCommand;
@@ -29,7 +30,8 @@ import picocli.CommandLine.ParameterException;
             SendCommand.class,
             TailCommand.class,
             BackfillCommand.class,
-            CheckCommand.class
+            CheckCommand.class,
+            StatusCommand.class
         })
 public final class Main {
     private Main() {}

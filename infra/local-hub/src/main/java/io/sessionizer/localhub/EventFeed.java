@@ -22,6 +22,7 @@ final class EventFeed implements Feed {
     private final Consumer<Refusal> eviction;
     private final boolean tracksLastEvent;
     private final Cursor cursor;
+    private final int stallsBefore;
     private ByteBuffer message = ByteBuffer.allocate(0);
     private byte[] lastEventSection = {};
     private @Nullable Stamp describedLastEvent;
@@ -30,6 +31,7 @@ final class EventFeed implements Feed {
         this.partition = partition;
         this.readers = readers;
         this.eviction = eviction;
+        this.stallsBefore = readers.stalls();
         this.tracksLastEvent = request.tracksLastEvent();
         readers.join(eviction, request.ownerLevel());
         try {
@@ -43,7 +45,7 @@ final class EventFeed implements Feed {
     @Override
     public @Nullable ByteBuffer poll() {
         try {
-            if (!cursor.next()) {
+            if (readers.stalls() > stallsBefore || !cursor.next()) {
                 return null;
             }
         } catch (IOException e) {

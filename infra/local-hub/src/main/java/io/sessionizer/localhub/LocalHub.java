@@ -82,6 +82,11 @@ public final class LocalHub implements AutoCloseable {
         namespace.setBusy(busy);
     }
 
+    /** The readers that a partition has now get nothing more, and no error, as has happened on the real service. */
+    public void stallReaders(String hub, String group, int partition) {
+        namespace.hub(hub).readers(group, Integer.toString(partition)).stall();
+    }
+
     @Override
     public synchronized void close() {
         if (closed.getCount() > 0) {

@@ -2,6 +2,7 @@ package io.sessionizer.localhub;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.apache.qpid.proton.amqp.transport.AmqpError;
 import org.apache.qpid.proton.amqp.transport.LinkError;
@@ -13,6 +14,7 @@ final class Readers {
 
     private final List<Consumer<Refusal>> present = new ArrayList<>();
     private @Nullable Long ownerLevel;
+    private final AtomicInteger stalls = new AtomicInteger();
 
     /**
      * Admits a reader or refuses it.
@@ -38,6 +40,15 @@ final class Readers {
         }
         present.add(reader);
         ownerLevel = level;
+    }
+
+    /** Any thread may call it. */
+    void stall() {
+        stalls.incrementAndGet();
+    }
+
+    int stalls() {
+        return stalls.get();
     }
 
     void leave(Consumer<Refusal> reader) {

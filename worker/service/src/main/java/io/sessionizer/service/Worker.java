@@ -3,6 +3,8 @@ package io.sessionizer.service;
 import io.sessionizer.service.config.Config;
 import io.sessionizer.service.connect.Connections;
 import io.sessionizer.service.connect.Pipeline;
+import io.sessionizer.service.hub.Hubs;
+import io.sessionizer.service.land.IcebergTables;
 import io.sessionizer.service.land.LandStage;
 import io.sessionizer.service.land.LandStep;
 import io.sessionizer.service.plan.Plan;
@@ -20,13 +22,17 @@ public final class Worker implements AutoCloseable {
         Plan wanted = Plan.of(config);
         Connections.partitionsOf(pipeline.hubs(), wanted.input().hub());
         wanted.outputHubs().forEach(hub -> Connections.partitionsOf(pipeline.hubs(), hub));
+        pipeline.requireSameHub(wanted.input().hub());
+        pipeline.requireSameHub(Hubs.SHARDS);
+        pipeline.state().requireNoEviction();
         Plan plan = pipeline.plans().adopt(config);
+        IcebergTables tables = new IcebergTables(pipeline.history());
+        tables.prepare(plan);
         route = new RouteStage(pipeline, plan);
         shards = new ShardStage(pipeline);
         route.start();
         shards.start();
-        LandStep landStep = new LandStep(pipeline.history(), pipeline.plans());
-        landStep.prepare(plan);
+        LandStep landStep = new LandStep(tables, pipeline.plans());
         land = new LandStage(
                 landStep,
                 () -> shards.owned().stream().map(pipeline.state()::shard).toList(),

@@ -18,9 +18,14 @@ public record KeyStateCodec<A>(Codec<A> totals) {
         state.recentIds.write(out);
     }
 
+    /** Reads no more than the alarm. */
+    public static long alarmIn(ByteReader in) {
+        return in.signed();
+    }
+
     public KeyState<A> read(Key key, ByteReader in) {
         KeyState<A> state = new KeyState<>(key);
-        state.alarm = in.signed();
+        state.alarm = alarmIn(in);
         state.windows.addAll(in.list(() -> readWindow(key, in)));
         state.visits.addAll(in.list(() -> Visit.read(in)));
         state.recentIds.read(in);

@@ -8,6 +8,7 @@ import io.sessionizer.service.support.SetupException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -19,9 +20,18 @@ public final class PipelineOptions {
             description = "Use the dev that runs in this folder, rather than the SESSIONIZER_* variables.")
     private @Nullable Path data;
 
+    public boolean isNamed() {
+        return data != null || isInEnvironment();
+    }
+
+    private static boolean isInEnvironment() {
+        return Stream.of(Variable.EVENT_HUBS_CONNECTION_STRING, Variable.REDIS_URL, Variable.STORAGE_CONNECTION_STRING)
+                .anyMatch(variable -> variable.in(System.getenv()).isPresent());
+    }
+
     public Connections connections() throws IOException {
         Variable hubs = Variable.EVENT_HUBS_CONNECTION_STRING;
-        if (data == null && hubs.in(System.getenv()).isPresent()) {
+        if (data == null && isInEnvironment()) {
             return new Connections(System.getenv());
         }
         ConnectionFile file = new ConnectionFile(requireNonNullElse(data, Path.of(ConnectionFile.DEFAULT_FOLDER)));

@@ -2,11 +2,13 @@ package io.sessionizer.launcher.commands;
 
 import io.sessionizer.launcher.cli.ConfigOptions;
 import io.sessionizer.launcher.cli.InputFiles;
+import io.sessionizer.launcher.cli.PipelineOptions;
 import io.sessionizer.launcher.cli.Progress;
 import io.sessionizer.service.backfill.Backfill;
 import io.sessionizer.service.backfill.Inspection;
 import io.sessionizer.service.ingest.FileReport;
 import io.sessionizer.service.plan.Plan;
+import io.sessionizer.service.status.Readiness;
 import io.sessionizer.service.support.SetupException;
 import java.io.IOException;
 import java.util.List;
@@ -15,10 +17,15 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "check", description = "Validate the config and print it in full, or show how FILE is read.")
+@Command(
+        name = "check",
+        description = "Validate the config and print it in full. Then reach every service, or show how FILE is read.")
 public final class CheckCommand implements Callable<Integer> {
     @Mixin
     private final ConfigOptions options = new ConfigOptions();
+
+    @Mixin
+    private final PipelineOptions pipeline = new PipelineOptions();
 
     @Parameters(paramLabel = "FILE", arity = "0..*", description = "Events to try the config on.")
     private List<String> names = List.of();
@@ -34,7 +41,17 @@ public final class CheckCommand implements Callable<Integer> {
         }
         System.out.print(plan.yaml());
         System.err.println("The config is valid.");
-        return 0;
+        return reachServices();
+    }
+
+    /** With no pipeline in sight, the config is all that there is to check. */
+    private int reachServices() throws IOException {
+        if (!pipeline.isNamed()) {
+            return 0;
+        }
+        List<Readiness.Check> checks = Readiness.of(pipeline.connections(), options.config());
+        checks.forEach(check -> System.err.println((check.passed() ? "ok       " : "MISSING  ") + check.words()));
+        return checks.stream().allMatch(Readiness.Check::passed) ? 0 : 1;
     }
 
     private static int inspect(Plan plan, List<String> files) throws IOException {

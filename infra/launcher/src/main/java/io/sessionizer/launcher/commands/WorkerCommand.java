@@ -2,30 +2,40 @@ package io.sessionizer.launcher.commands;
 
 import io.sessionizer.launcher.cli.ConfigOptions;
 import io.sessionizer.launcher.cli.Lifetime;
+import io.sessionizer.launcher.telemetry.Telemetry;
 import io.sessionizer.service.Worker;
 import io.sessionizer.service.config.Config;
 import io.sessionizer.service.connect.Connections;
 import io.sessionizer.service.connect.Pipeline;
 import io.sessionizer.service.plan.Plan;
-import java.time.Duration;
+import io.sessionizer.service.status.PipelineStatus;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(name = "worker", description = "Run the stream worker. Connections come from SESSIONIZER_* variables.")
 public final class WorkerCommand implements Callable<Integer> {
     @Mixin
     private final ConfigOptions options = new ConfigOptions();
 
+    @Option(names = "--port", paramLabel = "N", description = "Serve /metrics, /healthz and /readyz on this port.")
+    private @Nullable Integer port;
+
+    @Option(names = "--host", paramLabel = "ADDRESS", description = "The address for --port (${DEFAULT-VALUE}).")
+    private String host = "127.0.0.1";
+
     @Override
     public Integer call() throws InterruptedException {
         Config config = options.config();
-        Plan unused = Plan.of(config); // Its mistakes come first, as they need no service to find.
-        Connections connections = new Connections(System.getenv());
-        Duration landEvery = connections.landEvery();
+        Plan plan = Plan.of(config);
         try (Lifetime lifetime = new Lifetime()) {
-            lifetime.keep(new Worker(lifetime.keep(new Pipeline(connections)), config, landEvery));
+            Telemetry telemetry = lifetime.keep(new Telemetry(System.getenv(), host, port));
+            Pipeline pipeline = lifetime.keep(new Pipeline(new Connections(System.getenv())));
+            lifetime.keep(new Worker(pipeline, config, pipeline.landEvery()));
+            telemetry.workerStarted(() -> PipelineStatus.of(pipeline, plan, System.currentTimeMillis()));
             LoggerFactory.getLogger(WorkerCommand.class).info("The worker is running");
             lifetime.awaitSignal();
         }

@@ -11,9 +11,14 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import redis.clients.jedis.ConnectionPoolConfig;
 import redis.clients.jedis.DefaultJedisClientConfig;
+import redis.clients.jedis.HostAndPort;
+import redis.clients.jedis.Jedis;
+import redis.clients.jedis.JedisClientConfig;
 import redis.clients.jedis.RedisClient;
+import redis.clients.jedis.RedisClusterClient;
 import redis.clients.jedis.UnifiedJedis;
 import redis.clients.jedis.util.JedisURIHelper;
 
@@ -32,6 +37,11 @@ public record Connections(Map<String, String> environment) {
 
     public Duration landEvery() {
         return Variable.LAND_EVERY.parse(Variable.LAND_EVERY.in(environment).orElse("3m"), Durations::parse);
+    }
+
+    Duration snapshotEvery() {
+        return Variable.SNAPSHOT_EVERY.parse(
+                Variable.SNAPSHOT_EVERY.in(environment).orElse("10m"), Durations::parse);
     }
 
     /** Finds what is unset before any service is waited for. */
@@ -71,16 +81,27 @@ public record Connections(Map<String, String> environment) {
         pool.setMaxTotal(REDIS_CONNECTIONS);
         pool.setMaxIdle(REDIS_CONNECTIONS);
         pool.setJmxEnabled(false);
+        pool.setTimeBetweenEvictionRuns(
+                Duration.ofSeconds(3)); // So that connections to a Redis that has restarted do not each cost a retry.
         return Variable.REDIS_URL.reach("Redis at " + url.getHost() + ":" + url.getPort(), () -> {
-            UnifiedJedis client = RedisClient.builder()
-                    .hostAndPort(url.getHost(), url.getPort())
-                    .clientConfig(DefaultJedisClientConfig.builder(url)
-                            .timeoutMillis(REDIS_TIMEOUT_MILLIS)
-                            .build())
-                    .poolConfig(pool)
+            HostAndPort address = new HostAndPort(url.getHost(), url.getPort());
+            JedisClientConfig settings = DefaultJedisClientConfig.builder(url)
+                    .timeoutMillis(REDIS_TIMEOUT_MILLIS)
                     .build();
-            client.ping();
-            return client;
+            try (Jedis first = new Jedis(address, settings)) {
+                return first.info("cluster").contains("cluster_enabled:1")
+                        ? RedisClusterClient.builder()
+                                .nodes(Set.of(address))
+                                .clientConfig(settings)
+                                .poolConfig(pool)
+                                .topologyRefreshPeriod(Duration.ofSeconds(30))
+                                .build()
+                        : RedisClient.builder()
+                                .hostAndPort(address)
+                                .clientConfig(settings)
+                                .poolConfig(pool)
+                                .build();
+            }
         });
     }
 

@@ -9,7 +9,9 @@ import io.sessionizer.service.hub.SoleOwnership;
 import io.sessionizer.service.hub.Subscription;
 import io.sessionizer.service.pack.Sharding;
 import io.sessionizer.service.plan.Plans;
+import io.sessionizer.service.snapshot.Snapshots;
 import io.sessionizer.service.state.RedisState;
+import io.sessionizer.service.support.SetupException;
 import io.sessionizer.windows.WindowIds;
 import java.time.Duration;
 import redis.clients.jedis.UnifiedJedis;
@@ -24,11 +26,13 @@ public final class Pipeline implements AutoCloseable {
     private final Plans plans;
     private final History history;
     private final Duration landEvery;
+    private final Duration snapshotEvery;
 
     public Pipeline(Connections connections) {
         connections.requireAll();
         String name = connections.pipelineName();
         landEvery = connections.landEvery();
+        snapshotEvery = connections.snapshotEvery();
         hubs = connections.hubs();
         redis = connections.redis();
         storage = connections.storage();
@@ -62,6 +66,25 @@ public final class Pipeline implements AutoCloseable {
         return landEvery;
     }
 
+    public Duration snapshotEvery() {
+        return snapshotEvery;
+    }
+
+    public Snapshots snapshots() {
+        return new Snapshots(storage.registry(), warehouse().io(), warehouse().location("_state"));
+    }
+
+    /** In a hub that was deleted and made again, our positions would skip messages with no sign of it. */
+    public void requireSameHub(String hub) {
+        String created = hubs.describe(hub).getCreatedAt().toString();
+        String known = storage.registry().readOrCreate("hub", hub, () -> created);
+        if (!known.equals(created)) {
+            throw new SetupException(
+                    "the hub '%s' was created at %s, but this pipeline's positions are in one created at %s; start a new pipeline with its own %s"
+                            .formatted(hub, created, known, Variable.PIPELINE.key()));
+        }
+    }
+
     public Sharding sharding() {
         return new Sharding(identity.shards());
     }
@@ -80,8 +103,7 @@ public final class Pipeline implements AutoCloseable {
 
     /** For a reader that no scaler watches. */
     public Checkpoints privateCheckpoints(String hub, String reader) {
-        return new Checkpoints(
-                storage.registry(), new SoleOwnership(), hubs, new Subscription(hub, reader, 1, null, 1));
+        return new Checkpoints(storage.registry(), new SoleOwnership(), hubs, new Subscription(hub, reader));
     }
 
     @Override

@@ -20,6 +20,7 @@ public enum Variable {
     ENTRA_TENANT_ID("the Entra tenant's id, a GUID"),
     ENTRA_CLIENT_ID("the client id of the API's app registration, a GUID"),
     ENTRA_AUTHORITY_HOST("an https address with no path, such as https://login.microsoftonline.us"),
+    SNAPSHOT_EVERY("a duration such as 10m"),
     LAND_EVERY("a duration such as 3m");
 
     private final String expected;

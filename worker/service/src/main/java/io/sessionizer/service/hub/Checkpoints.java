@@ -5,6 +5,7 @@ import io.sessionizer.history.registry.Registry;
 import io.sessionizer.windows.bytes.StoredFormat;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** How far a consumer group has got in a hub. Table storage is the record; the blob copy is for KEDA, which reads only that. */
@@ -25,18 +26,16 @@ public final class Checkpoints {
         this.namespace = hubs.namespace(subscription.hub());
     }
 
-    public Position load(int partition) {
-        return registry.read(KIND, name(partition))
-                .map(entry -> {
-                    String[] parts = entry.value().split(" ", 3);
-                    FORMAT.check(Long.parseLong(parts[0]));
-                    return new Position(Long.parseLong(parts[1]), parts[2]);
-                })
-                .orElse(Position.BEFORE_ALL);
+    public Optional<Position> load(int partition) {
+        return registry.read(KIND, name(partition)).map(entry -> {
+            String[] parts = entry.value().split(" ", 3);
+            FORMAT.check(Long.parseLong(parts[0]));
+            return new Position(Long.parseLong(parts[1]), parts[2]);
+        });
     }
 
     public void save(int partition, Position position) {
-        if (position.sequence() < 0 || position.equals(saved.get(partition))) {
+        if (position.equals(saved.get(partition))) {
             return;
         }
         registry.put(KIND, name(partition), FORMAT.version() + " " + position.sequence() + " " + position.offset());

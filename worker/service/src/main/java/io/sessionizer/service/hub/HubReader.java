@@ -9,12 +9,13 @@ import com.azure.messaging.eventhubs.LoadBalancingStrategy;
 import com.azure.messaging.eventhubs.models.ErrorContext;
 import com.azure.messaging.eventhubs.models.EventBatchContext;
 import com.azure.messaging.eventhubs.models.EventPosition;
-import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.sessionizer.service.support.Failures;
+import io.sessionizer.service.support.Loop;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -28,6 +29,9 @@ public final class HubReader implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(HubReader.class);
     private static final Duration BALANCE_EVERY = Duration.ofSeconds(2);
     private static final Duration OWNERSHIP_LASTS = Duration.ofSeconds(10);
+    private static final long MOST_PREFETCHED_BYTES = 128 << 20;
+    private static final Duration WATCH_EVERY = Duration.ofSeconds(5);
+    private static final Duration BALANCING_STUCK = Duration.ofSeconds(90);
     private static final Duration STOP_WAIT = Duration.ofMillis(300);
 
     /** What a stage does with a hub. */
@@ -35,13 +39,20 @@ public final class HubReader implements AutoCloseable {
         /** Reading resumes after this message. */
         Position startOf(int partition);
 
-        Partition open(int partition);
+        Partition open(int partition, Position start);
+
+        /** How long a partial batch is held, or null to be given each message as it comes. */
+        @Nullable
+        Duration batchWait();
     }
 
     /** A partition while this worker reads it. */
     public interface Partition extends AutoCloseable {
         /** May block, which holds the partition back, until {@link #close} is called from another thread. */
         void accept(List<HubMessage> messages) throws InterruptedException;
+
+        /** Nothing has come for a while, and this is the oldest message that the hub has. */
+        default void quiet(long oldestSequence) {}
 
         @Override
         void close();
@@ -53,17 +64,25 @@ public final class HubReader implements AutoCloseable {
     private final Stage stage;
     private final ExecutorService restarts = Executors.newSingleThreadExecutor();
     private final AtomicBoolean restarting = new AtomicBoolean();
-    private @Nullable Run run;
+    private final Prefetch prefetch;
+    private volatile @Nullable Run run;
+    private @Nullable Loop watchdog;
 
     public HubReader(Hubs hubs, CheckpointStore ownership, Subscription subscription, Stage stage) {
         this.hubs = hubs;
         this.ownership = ownership;
         this.subscription = subscription;
         this.stage = stage;
+        this.prefetch = new Prefetch(Math.min(Runtime.getRuntime().maxMemory() / 12, MOST_PREFETCHED_BYTES)
+                / hubs.partitionCount(subscription.hub()));
     }
 
     public synchronized void start() {
         run = new Run();
+        watchdog = Loop.every(
+                WATCH_EVERY,
+                "watching " + subscription.hub(),
+                () -> Optional.ofNullable(run).ifPresent(Run::watch));
     }
 
     /** Opens every partition again at its start position. The SDK has no other way to seek, or to see new partitions. */
@@ -85,6 +104,7 @@ public final class HubReader implements AutoCloseable {
     @Override
     public synchronized void close() {
         restarts.shutdown();
+        Optional.ofNullable(watchdog).ifPresent(Loop::close);
         if (run != null) {
             run.stop();
             run = null;
@@ -93,9 +113,10 @@ public final class HubReader implements AutoCloseable {
 
     /** One SDK client from start to stop. */
     private final class Run {
-        private final Map<String, Partition> open = new ConcurrentHashMap<>();
+        private final Map<Integer, Position> starts = new ConcurrentHashMap<>();
+        private final Map<String, OpenPartition> open = new ConcurrentHashMap<>();
         private final EventProcessorClient client;
-        private final ReaderStore store = new ReaderStore(ownership, hubs, subscription, stage::startOf);
+        private final ReaderStore store = new ReaderStore(ownership, hubs, subscription, this::startOf);
         private volatile boolean stopped;
 
         Run() {
@@ -105,43 +126,78 @@ public final class HubReader implements AutoCloseable {
                     .loadBalancingStrategy(LoadBalancingStrategy.GREEDY)
                     .loadBalancingUpdateInterval(BALANCE_EVERY)
                     .partitionOwnershipExpirationInterval(OWNERSHIP_LASTS)
-                    .prefetchCount(subscription.prefetch())
+                    .prefetchCount(stage.batchWait() == null ? Prefetch.LEAST : prefetch.count())
                     .processPartitionInitialization(
                             context -> opened(context.getPartitionContext().getPartitionId()))
                     .processPartitionClose(
                             context -> closed(context.getPartitionContext().getPartitionId()))
                     .processError(this::failed);
-            client = builder.processEventBatch(this::received, subscription.batchSize(), subscription.batchWait())
+            client = builder.processEventBatch(
+                            this::received, stage.batchWait() == null ? 1 : prefetch.batchSize(), stage.batchWait())
                     .buildEventProcessorClient();
             client.start();
+        }
+
+        private Position startOf(int partition) {
+            Position start = stage.startOf(partition);
+            starts.put(partition, start);
+            return start;
+        }
+
+        /** Links have been seen to stall with no error, and so has the SDK's balancing. */
+        private void watch() {
+            List<Integer> quiet = open.entrySet().stream()
+                    .filter(entry -> entry.getValue().isQuietFor(WATCH_EVERY))
+                    .map(entry -> Integer.valueOf(entry.getKey()))
+                    .toList();
+            hubs.describePartitions(subscription.hub(), quiet).forEach((partition, log) -> {
+                OpenPartition reading = open.get(log.getId());
+                if (reading != null && reading.isQuietFor(WATCH_EVERY) && reading.isStalled(log)) {
+                    restart("partition " + partition + " has messages that do not come");
+                }
+            });
+            if (store.sinceBalancing().compareTo(BALANCING_STUCK) > 0) {
+                restart("its partitions are no longer being balanced");
+            }
         }
 
         private synchronized void opened(String partition) {
             closed(partition);
             if (!stopped) {
                 LOG.debug("Reading partition {} of {}", partition, subscription.hub());
-                open.put(partition, stage.open(Integer.parseInt(partition)));
+                Position start = starts.getOrDefault(Integer.valueOf(partition), Position.BEFORE_ALL);
+                open.put(partition, new OpenPartition(stage.open(Integer.parseInt(partition), start), start));
             }
         }
 
         private void received(EventBatchContext batch) {
-            Partition partition = open.get(batch.getPartitionContext().getPartitionId());
+            String id = batch.getPartitionContext().getPartitionId();
+            OpenPartition partition = open.get(id);
             if (partition == null || batch.getEvents().isEmpty()) {
                 return;
             }
+            List<HubMessage> messages = batch.getEvents().stream()
+                    .map(data -> HubMessage.of(id, data))
+                    .toList();
+            if (stage.batchWait() != null
+                    && prefetch.saw(
+                            messages.size(),
+                            messages.stream()
+                                    .mapToLong(message -> message.body().length)
+                                    .sum())) {
+                restart("its messages' size calls for a prefetch of " + prefetch.count());
+            }
             try {
-                partition.accept(Lists.transform(
-                        batch.getEvents(),
-                        data -> HubMessage.of(batch.getPartitionContext().getPartitionId(), data)));
+                partition.accept(messages);
             } catch (InterruptedException e) {
-                // The batch was not taken, so no later one may be.
-                closed(batch.getPartitionContext().getPartitionId());
                 Thread.currentThread().interrupt();
+            } catch (RuntimeException e) {
+                restart("a batch could not be taken: " + Failures.describe(e));
             }
         }
 
         private void closed(String partition) {
-            Partition closing = open.remove(partition);
+            OpenPartition closing = open.remove(partition);
             if (closing != null) {
                 closing.close();
             }

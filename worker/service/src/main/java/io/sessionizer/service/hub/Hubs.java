@@ -77,6 +77,18 @@ public final class Hubs implements Publisher, AutoCloseable {
                 hub, IntStream.range(0, partitionCount(hub)).boxed().toList());
     }
 
+    /** The first message that a partition still has, or the next that it will get. */
+    public long oldestSequence(String hub, int partition) {
+        return oldestSequence(
+                requireNonNull(describePartitions(hub, List.of(partition)).get(partition)));
+    }
+
+    public static long oldestSequence(PartitionProperties partition) {
+        return partition.isEmpty()
+                ? partition.getLastEnqueuedSequenceNumber() + 1
+                : partition.getBeginningSequenceNumber();
+    }
+
     /** Each partition's last message that can still be read, or -1. */
     public Map<Integer, Long> lastSequences(String hub, Collection<Integer> partitions) {
         return Maps.transformValues(

@@ -25,6 +25,7 @@ final class ReaderStore implements CheckpointStore {
     private final Subscription subscription;
     private final IntFunction<Position> startOf;
     private volatile boolean released;
+    private volatile long lastBalanced = System.nanoTime();
 
     ReaderStore(CheckpointStore ownership, Hubs hubs, Subscription subscription, IntFunction<Position> startOf) {
         this.ownership = ownership;
@@ -57,7 +58,13 @@ final class ReaderStore implements CheckpointStore {
 
     @Override
     public Flux<PartitionOwnership> listOwnership(String namespace, String hub, String group) {
+        lastBalanced = System.nanoTime();
         return ownership.listOwnership(namespace, hub, group);
+    }
+
+    /** The SDK asks who owns what at the start of every round. */
+    Duration sinceBalancing() {
+        return Duration.ofNanos(System.nanoTime() - lastBalanced);
     }
 
     @Override
@@ -69,7 +76,7 @@ final class ReaderStore implements CheckpointStore {
     public Flux<Checkpoint> listCheckpoints(String namespace, String hub, String group) {
         return Mono.fromCallable(() -> IntStream.range(0, hubs.partitionCount(subscription.hub()))
                         .mapToObj(partition -> subscription.checkpoint(namespace, partition, startOf.apply(partition)))
-                        .filter(checkpoint -> checkpoint.getSequenceNumber() >= 0)
+                        .filter(checkpoint -> !checkpoint.getOffsetString().isEmpty())
                         .toList())
                 .subscribeOn(Schedulers.boundedElastic())
                 .flatMapIterable(checkpoints -> checkpoints);

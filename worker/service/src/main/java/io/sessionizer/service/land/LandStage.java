@@ -2,6 +2,7 @@ package io.sessionizer.service.land;
 
 import io.sessionizer.service.state.RedisShard;
 import io.sessionizer.service.support.Loop;
+import io.sessionizer.service.support.Traces;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
@@ -31,7 +32,7 @@ public final class LandStage implements AutoCloseable {
         if (rowsLeft
                 || now - lastLanding >= interval.toNanos()
                 || shards.stream().anyMatch(shard -> shard.stagedBytes() >= EARLY_AT_BYTES)) {
-            rowsLeft = step.run(shards);
+            rowsLeft = Traces.of("land", span -> step.run(shards));
             lastLanding = now;
         }
     }

@@ -1,43 +1,28 @@
 package io.sessionizer.service.land;
 
 import io.sessionizer.history.Advance;
-import io.sessionizer.history.History;
-import io.sessionizer.history.HistoryTable;
 import io.sessionizer.history.TableShape;
 import io.sessionizer.service.plan.Plan;
 import io.sessionizer.service.plan.Plans;
-import io.sessionizer.service.plan.WindowPlan;
-import io.sessionizer.service.rows.EventRows;
-import io.sessionizer.service.rows.RejectedRows;
 import io.sessionizer.service.rows.StagedRows;
 import io.sessionizer.service.state.RedisShard;
-import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.function.Function;
 
 /**
  * Lands some shards' staged rows, in one commit for each table. Each table records how far it holds each shard, so rows
  * that a crash, a replay or another lander brings again are left out.
  */
 public final class LandStep {
-    private final History history;
+    private final Function<TableShape, Destination> tables;
     private final Plans plans;
-    private final Map<TableShape, HistoryTable> tables = new HashMap<>();
 
-    public LandStep(History history, Plans plans) {
-        this.history = history;
+    public LandStep(Function<TableShape, Destination> tables, Plans plans) {
+        this.tables = tables;
         this.plans = plans;
-    }
-
-    /** Creates the plan's tables, or adds their new columns, so that readers find them before any row lands. */
-    public void prepare(Plan plan) {
-        Stream.concat(
-                        Stream.of(EventRows.TABLE, RejectedRows.TABLE),
-                        plan.windows().stream().map(WindowPlan::table))
-                .forEach(this::table);
     }
 
     /** Returns whether rows that could land now are left. */
@@ -84,13 +69,10 @@ public final class LandStep {
         for (StagedRows rows : staged) {
             rows.forEach(
                     plan,
-                    (shape, position, row) -> landings.computeIfAbsent(shape, unused -> new TableLanding(table(shape)))
+                    (shape, position, row) -> landings.computeIfAbsent(
+                                    shape, unused -> new TableLanding(tables.apply(shape)))
                             .write(shard, position, through, row));
         }
         return through;
-    }
-
-    private HistoryTable table(TableShape shape) {
-        return tables.computeIfAbsent(shape, history::table);
     }
 }

@@ -1,8 +1,6 @@
 package io.sessionizer.service.land;
 
 import io.sessionizer.history.Advance;
-import io.sessionizer.history.HistoryTable;
-import io.sessionizer.history.Landing;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -10,18 +8,16 @@ import org.jspecify.annotations.Nullable;
 /** One commit to one table: the staged rows that it does not hold yet. */
 final class TableLanding implements AutoCloseable {
 
-    private final Map<Integer, Long> landed;
-    private final Landing landing;
+    private final Destination landing;
     private final Map<Integer, Advance> advances = new HashMap<>();
 
-    TableLanding(HistoryTable table) {
-        this.landed = table.landedPositions();
-        this.landing = table.begin();
+    TableLanding(Destination landing) {
+        this.landing = landing;
     }
 
     /** {@code through} is the last position of the shard that this commit will cover. */
     void write(int shard, long position, long through, @Nullable Object[] row) {
-        long from = landed.getOrDefault(shard, Advance.NOTHING_LANDED);
+        long from = landing.landed().getOrDefault(shard, Advance.NOTHING_LANDED);
         if (from < position && position <= through) {
             advances.computeIfAbsent(shard, unused -> new Advance(from, through));
             landing.write(row);

@@ -10,6 +10,18 @@ import io.sessionizer.windows.Origin;
  *     piece of each
  */
 public record PackedEvent(Origin origin, long arrival, boolean home, Slice payload) {
+    /** In place of an event's index: every event of the message. */
+    public static final int WHOLE_MESSAGE = Integer.MAX_VALUE;
+
+    /** Stands for the messages through this one, which passed the hub's retention unread. */
+    public static PackedEvent expired(int source, long through) {
+        return new PackedEvent(new Origin(source, through, WHOLE_MESSAGE), 0, true, Slice.of(""));
+    }
+
+    public boolean isExpiry() {
+        return origin.index() == WHOLE_MESSAGE;
+    }
+
     public PackedEvent asHome(boolean isHome) {
         return isHome == home ? this : new PackedEvent(origin, arrival, isHome, payload);
     }

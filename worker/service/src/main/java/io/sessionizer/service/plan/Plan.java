@@ -118,6 +118,11 @@ public final class Plan {
         }
     }
 
+    /** Throws a {@link ConfigException} if the config cannot follow this one. */
+    public Plan next(Config config) {
+        return new Plan(config, this);
+    }
+
     public int version() {
         return version;
     }

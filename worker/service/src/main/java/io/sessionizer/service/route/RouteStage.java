@@ -1,5 +1,7 @@
 package io.sessionizer.service.route;
 
+import com.azure.messaging.eventhubs.PartitionProperties;
+import com.google.common.collect.Maps;
 import io.sessionizer.service.connect.Pipeline;
 import io.sessionizer.service.hub.Checkpoints;
 import io.sessionizer.service.hub.HubMessage;
@@ -13,7 +15,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 
 /** Runs routing on the real hubs: a reader for the input, a thread that sends, and one that saves checkpoints. */
@@ -21,6 +22,7 @@ public final class RouteStage implements HubReader.Stage, RouteStep.Input, AutoC
     /** A deadline on a silent hub fires within three of these and the claim's margin. */
     private static final Duration HEARTBEAT = Duration.ofMillis(750);
 
+    private static final Duration BATCH_WAIT = Duration.ofMillis(40);
     private static final Duration BETWEEN_ROUNDS = Duration.ofMillis(50);
     private static final Duration UPKEEP_EVERY = Duration.ofSeconds(5);
 
@@ -30,14 +32,14 @@ public final class RouteStage implements HubReader.Stage, RouteStep.Input, AutoC
     private final Router router;
     private final RouteStep step;
     private final HubReader reader;
-    private final Map<Integer, Position> starts = new ConcurrentHashMap<>();
+
     private final List<Loop> loops = new ArrayList<>();
     private volatile int partitionCount;
     private long nextHeartbeat = System.nanoTime();
 
     public RouteStage(Pipeline pipeline, Plan plan) {
         hubs = pipeline.hubs();
-        input = new Subscription(plan.input().hub(), plan.input().consumerGroup(), 1_000, Duration.ofMillis(40), 4_000);
+        input = new Subscription(plan.input().hub(), plan.input().consumerGroup());
         checkpoints = pipeline.checkpoints(input);
         router = new Router(plan, pipeline.sharding(), Router.DEFAULT_MAX_EVENTS_AHEAD);
         step = new RouteStep(router, this, pipeline.state()::progress, hubs);
@@ -69,21 +71,45 @@ public final class RouteStage implements HubReader.Stage, RouteStep.Input, AutoC
         step.drainCheckpoints(checkpoints::save);
     }
 
+    /** A first checkpoint is saved before anything is read, so that what expires from then on is known to be lost. */
     @Override
     public Position startOf(int partition) {
-        Position checkpoint = checkpoints.load(partition);
-        starts.put(partition, checkpoint);
-        return checkpoint;
+        return checkpoints.load(partition).orElseGet(() -> {
+            Position start = Position.before(hubs.oldestSequence(input.hub(), partition));
+            checkpoints.save(partition, start);
+            return start;
+        });
     }
 
     @Override
-    public HubReader.Partition open(int partition) {
-        Source source = router.open(partition, starts.getOrDefault(partition, Position.BEFORE_ALL));
+    public Duration batchWait() {
+        return BATCH_WAIT;
+    }
+
+    @Override
+    public HubReader.Partition open(int partition, Position start) {
+        Source source = router.open(partition, start);
         return new HubReader.Partition() {
             @Override
             public void accept(List<HubMessage> messages) throws InterruptedException {
                 router.awaitRoomFor(source);
-                router.route(source, messages);
+                if (!router.follows(source, messages.get(0))) {
+                    router.skipTo(
+                            source,
+                            Math.min(
+                                    hubs.oldestSequence(input.hub(), partition),
+                                    messages.get(0).sequence()));
+                }
+                if (router.follows(source, messages.get(0))) {
+                    router.route(source, messages);
+                } else {
+                    reader.restart("partition " + partition + " skipped messages that the hub still has");
+                }
+            }
+
+            @Override
+            public void quiet(long oldestSequence) {
+                router.skipTo(source, oldestSequence);
             }
 
             @Override
@@ -100,7 +126,9 @@ public final class RouteStage implements HubReader.Stage, RouteStep.Input, AutoC
 
     @Override
     public Map<Integer, Long> lastSequences(List<Integer> partitions) {
-        return hubs.lastSequences(input.hub(), partitions);
+        // Not -1 for an empty partition: until what expired from it is recorded, it is not silent.
+        return Maps.transformValues(
+                hubs.describePartitions(input.hub(), partitions), PartitionProperties::getLastEnqueuedSequenceNumber);
     }
 
     /** Saves checkpoints first, so that the next owner repeats little. */

@@ -4,6 +4,7 @@ import io.sessionizer.service.hub.Position;
 import io.sessionizer.service.hub.Publisher;
 import io.sessionizer.service.state.PipelineProgress;
 import io.sessionizer.service.support.Failures;
+import io.sessionizer.service.support.Traces;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -50,7 +51,10 @@ public final class RouteStep {
             unacknowledged = router.takeRound(progress.clock(), input.partitionCount(), heartbeat);
         }
         Round round = unacknowledged;
-        publisher.publish(round.packs());
+        Traces.of("route", span -> {
+            publisher.publish(round.packs());
+            return span.setAttribute("sessionizer.packs", round.packs().size());
+        });
         acknowledged.putAll(round.checkpoints());
         unacknowledged = null;
     }

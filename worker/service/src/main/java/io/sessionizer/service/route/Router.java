@@ -3,6 +3,7 @@ package io.sessionizer.service.route;
 import io.sessionizer.service.hub.HubMessage;
 import io.sessionizer.service.hub.Position;
 import io.sessionizer.service.pack.PackHeader;
+import io.sessionizer.service.pack.PackedEvent;
 import io.sessionizer.service.pack.Packs;
 import io.sessionizer.service.pack.Sharding;
 import io.sessionizer.service.pack.SourceProgress;
@@ -12,12 +13,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Gathers the events of this worker's sources into packs. Each source's thread adds, and one thread takes. */
 public final class Router {
     /** Bounds the state that piles up in Redis when one partition runs ahead of another. */
     public static final long DEFAULT_MAX_EVENTS_AHEAD = 250_000;
 
+    private static final Logger LOG = LoggerFactory.getLogger(Router.class);
     private static final long MAX_UNSENT_BYTES = 16 << 20;
 
     private final Plan plan;
@@ -64,6 +68,24 @@ public final class Router {
                 notifyAll();
             }
         }
+    }
+
+    /** Notes that the hub no longer has the source's messages before this one, if any of them were still to come. */
+    public synchronized void skipTo(Source source, long oldestSequence) {
+        if (isOpen(source) && oldestSequence > source.routed.sequence() + 1) {
+            LOG.error(
+                    "Messages of input partition {} passed the hub's retention unread, through number {}",
+                    source.partition,
+                    oldestSequence - 1);
+            unsent.add(source.partition % sharding.shards(), PackedEvent.expired(source.partition, oldestSequence - 1));
+            source.routed = Position.before(oldestSequence);
+            notifyAll();
+        }
+    }
+
+    /** Whether nothing is missing between what the source has routed and this message. */
+    public synchronized boolean follows(Source source, HubMessage message) {
+        return message.sequence() <= source.routed.sequence() + 1;
     }
 
     /** Waits until there are events to send, or the time is up. */

@@ -1,13 +1,16 @@
 package io.sessionizer.service.shard;
 
+import io.sessionizer.service.event.Rejection;
 import io.sessionizer.service.event.Slice;
 import io.sessionizer.service.pack.Pack;
+import io.sessionizer.service.pack.PackedEvent;
 import io.sessionizer.service.plan.Plan;
 import io.sessionizer.service.plan.Totals;
 import io.sessionizer.service.state.Counter;
 import io.sessionizer.service.state.ShardProgress;
 import io.sessionizer.windows.Key;
 import io.sessionizer.windows.KeyState;
+import io.sessionizer.windows.Origin;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -77,6 +80,8 @@ final class ShardBatch {
                 if (whole != null) {
                     deliveries.ofHandOff(HandOff.read(whole), work);
                 }
+            } else if (sent.isExpiry()) {
+                recordExpiry(sent, pack, work);
             } else if (progress.admit(sent.origin())) {
                 eventsRead += sent.home() ? 1 : 0;
                 deliveries.ofRouted(sent, routedBy, work);
@@ -84,6 +89,22 @@ final class ShardBatch {
         });
         progress.finish(pack);
         packs.add(new Unpacked(pack.position().sequence(), work, progress.pipelineClock()));
+    }
+
+    /** The router knows only where its checkpoint was, and this shard knows what really came. */
+    private void recordExpiry(PackedEvent marker, Pack pack, List<Runnable> work) {
+        Origin last = marker.origin();
+        long first = progress.nextFrom(last.partition());
+        if (progress.admit(last) && first <= last.sequence()) {
+            Rejection lost = new Rejection(
+                    Rejection.Reason.EXPIRED,
+                    "messages %d to %d passed the input hub's retention before they were read"
+                            .formatted(first, last.sequence()));
+            work.add(() -> outputs.reject(
+                    lost,
+                    null,
+                    new PackedEvent(new Origin(last.partition(), first, 0), pack.arrival(), true, marker.payload())));
+        }
     }
 
     private Runnable change(ShardWindow window, Key key, Consumer<KeyState<Totals>> change) {

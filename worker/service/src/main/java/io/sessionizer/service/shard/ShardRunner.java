@@ -9,22 +9,28 @@ import io.sessionizer.service.support.Loop;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
 /** A shard while this worker owns it. Packs queue up while a step runs, so steps grow with the backlog. */
 final class ShardRunner implements HubReader.Partition {
 
-    private static final int MAX_QUEUED_PACKS = 64;
+    private static final int MAX_QUEUED_BYTES = 3 << 20;
+    /** What an empty pack counts for. */
+    private static final int LEAST_BYTES = 4_096;
+
     private static final long POLL_MILLIS = 100;
 
     private final RedisShard redis;
     private final ShardStep step;
     private final Consumer<MissingPacksException> onMissingPacks;
     private final Runnable onClose;
-    private final BlockingQueue<HubMessage> arrived = new ArrayBlockingQueue<>(MAX_QUEUED_PACKS);
+    private final BlockingQueue<HubMessage> arrived = new LinkedBlockingQueue<>();
+    private final Semaphore room = new Semaphore(MAX_QUEUED_BYTES);
+    private final Deque<HubMessage> taken = new ArrayDeque<>();
     private final Deque<Pack> packs = new ArrayDeque<>();
     private final Loop loop;
     private boolean busy;
@@ -41,24 +47,30 @@ final class ShardRunner implements HubReader.Partition {
     @Override
     public void accept(List<HubMessage> messages) throws InterruptedException {
         for (HubMessage message : messages) {
-            boolean queued = false;
-            while (!queued && !closed) {
-                queued = arrived.offer(message, POLL_MILLIS, TimeUnit.MILLISECONDS);
+            while (!room.tryAcquire(weightOf(message), POLL_MILLIS, TimeUnit.MILLISECONDS)) {
+                if (closed) {
+                    return;
+                }
             }
+            arrived.add(message);
         }
+    }
+
+    private static int weightOf(HubMessage message) {
+        return message.body().length + LEAST_BYTES;
     }
 
     private void work() throws InterruptedException {
         if (!busy) {
-            packs.add(new Pack(arrived.take()));
+            taken.add(arrived.take());
             busy = true;
         }
-        while (packs.size() < MAX_QUEUED_PACKS && !arrived.isEmpty()) {
-            packs.add(new Pack(arrived.element()));
-            arrived.remove();
-        }
+        arrived.drainTo(taken);
+        // A pack of a later format fails here, again and again, until a release that can read it takes over.
+        taken.stream().skip(packs.size()).map(Pack::new).toList().forEach(packs::add);
         // Rows cannot land before their position is complete, so leftover timers never wait for room.
         while (redis.stagedBytes() > RedisShard.MAX_STAGED_BYTES
+                && redis.staged().bytes() > RedisShard.MAX_STAGED_BYTES
                 && redis.base().progress().unfinishedPages() == 0) {
             Thread.sleep(POLL_MILLIS);
         }
@@ -69,6 +81,10 @@ final class ShardRunner implements HubReader.Partition {
         } catch (MissingPacksException e) {
             onMissingPacks.accept(e);
             throw e;
+        } finally {
+            while (taken.size() > packs.size()) {
+                room.release(weightOf(taken.remove()));
+            }
         }
     }
 

@@ -1,9 +1,5 @@
 package io.sessionizer.service.shard;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.collect.ConcurrentHashMultiset;
-import com.google.common.collect.Multiset;
 import io.sessionizer.service.connect.Pipeline;
 import io.sessionizer.service.hub.Checkpoints;
 import io.sessionizer.service.hub.HubReader;
@@ -15,18 +11,22 @@ import io.sessionizer.service.support.Loop;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** Runs this worker's shards on the real hubs. */
 public final class ShardStage implements HubReader.Stage, AutoCloseable {
-    private static final Subscription SHARDS = new Subscription(Hubs.SHARDS, Hubs.DEFAULT_GROUP, 1, null, 16);
-    private static final Duration CHECKPOINT_EVERY = Duration.ofSeconds(10);
+    private static final Subscription SHARDS = new Subscription(Hubs.SHARDS, Hubs.DEFAULT_GROUP);
+    private static final Duration CHECKPOINT_EVERY = Duration.ofSeconds(5);
+    private static final int SNAPSHOT_KEYS_PER_STEP = 10_000;
 
     private final Pipeline pipeline;
     private final HubReader reader;
     private final Checkpoints checkpoints;
-    private final Multiset<Integer> owned = ConcurrentHashMultiset.create();
+    private final Map<Integer, Snapshotter> owned = new ConcurrentHashMap<>();
     private final List<Loop> loops = new ArrayList<>();
 
     public ShardStage(Pipeline pipeline) {
@@ -37,44 +37,62 @@ public final class ShardStage implements HubReader.Stage, AutoCloseable {
 
     public void start() {
         reader.start();
-        loops.add(Loop.every(
-                CHECKPOINT_EVERY,
-                "shard checkpoint",
-                () -> owned().forEach(shard -> checkpoints.save(shard, startOf(shard)))));
+        loops.add(Loop.every(CHECKPOINT_EVERY, "shard checkpoint", this::checkpoint));
     }
 
     public Set<Integer> owned() {
-        return new TreeSet<>(owned.elementSet());
+        return new TreeSet<>(owned.keySet());
     }
 
-    /** A shard's position is committed with its state, so Redis says where to resume. */
+    private void checkpoint() {
+        owned.forEach((shard, snapshotter) -> {
+            checkpoints.save(
+                    shard, pipeline.state().shard(shard).base().progress().position());
+            snapshotter.publishIfLanded();
+        });
+    }
+
+    /** A shard's position is committed with its state, so Redis says where to resume, unless it has to be restored. */
     @Override
     public Position startOf(int shard) {
-        return pipeline.state().shard(shard).base().progress().position();
+        Position held = pipeline.state().shard(shard).base().progress().position();
+        return pipeline.snapshots()
+                .latest(shard)
+                .map(snapshot -> snapshot.progress().position())
+                .filter(saved -> saved.sequence() > held.sequence())
+                .orElse(held);
     }
 
     @Override
-    public HubReader.Partition open(int shard) {
+    public @Nullable Duration batchWait() {
+        return null;
+    }
+
+    @Override
+    public HubReader.Partition open(int shard, Position start) {
         ShardContext context = new ShardContext(
                 shard,
                 pipeline.sharding(),
                 pipeline.plans(),
+                pipeline.snapshots(),
                 pipeline.newIds(),
                 ShardLimits.forShards(pipeline.sharding().shards()));
         RedisShard redis = pipeline.state().shard(shard);
-        owned.add(shard);
+        Snapshotter snapshotter =
+                new Snapshotter(redis, pipeline.snapshots(), pipeline.snapshotEvery(), SNAPSHOT_KEYS_PER_STEP);
+        owned.put(shard, snapshotter);
         return new ShardRunner(
                 redis,
-                new ShardStep(context, redis, pipeline.hubs()),
+                new ShardStep(context, redis, pipeline.hubs(), snapshotter),
                 missing -> reread(shard, missing),
-                () -> owned.remove(shard));
+                () -> {
+                    owned.remove(shard, snapshotter);
+                    snapshotter.close();
+                });
     }
 
     private void reread(int shard, MissingPacksException missing) {
-        long oldest = requireNonNull(pipeline.hubs()
-                        .describePartitions(Hubs.SHARDS, List.of(shard))
-                        .get(shard))
-                .getBeginningSequenceNumber();
+        long oldest = pipeline.hubs().oldestSequence(Hubs.SHARDS, shard);
         if (oldest > missing.needed()) {
             throw new IllegalStateException(
                     "shard %d has stopped: packs %d to %d passed the shards hub's retention before they were applied"

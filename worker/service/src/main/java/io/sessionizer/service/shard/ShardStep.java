@@ -5,6 +5,7 @@ import io.sessionizer.service.pack.Pack;
 import io.sessionizer.service.state.Changes;
 import io.sessionizer.service.state.RedisShard;
 import io.sessionizer.service.state.ShardProgress;
+import io.sessionizer.service.support.Traces;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
@@ -15,10 +16,12 @@ public final class ShardStep {
     private final ShardContext context;
     private final RedisShard redis;
     private final Publisher publisher;
+    private final Snapshotter snapshotter;
     private RedisShard.@Nullable Base committed;
     private @Nullable StateCache cache;
 
-    public ShardStep(ShardContext context, RedisShard redis, Publisher publisher) {
+    public ShardStep(ShardContext context, RedisShard redis, Publisher publisher, Snapshotter snapshotter) {
+        this.snapshotter = snapshotter;
         this.context = context;
         this.redis = redis;
         this.publisher = publisher;
@@ -33,12 +36,19 @@ public final class ShardStep {
     public boolean run(Deque<Pack> packs) {
         if (committed == null) {
             cache = null;
+            snapshotter.abandonDraft();
         }
-        RedisShard.Base base = committed == null ? redis.base() : committed;
+        RedisShard.Base base = committed == null ? Restore.baseOf(redis, context.snapshots()) : committed;
         committed = null;
         ShardProgress progress = base.progress();
         List<Pack> run = nextRun(packs, progress);
-        committed = run.isEmpty() && progress.unfinishedPages() == 0 ? base : commit(base, run);
+        committed = run.isEmpty() && progress.unfinishedPages() == 0
+                ? base
+                : Traces.of("sessionize", span -> {
+                    span.setAttribute("sessionizer.shard", context.shard())
+                            .setAttribute("sessionizer.packs", run.size());
+                    return commit(base, run);
+                });
         dropPassed(packs, progress);
         return !packs.isEmpty() || progress.unfinishedPages() > 0;
     }
@@ -60,12 +70,14 @@ public final class ShardStep {
 
         Changes changes = keys.takeChanges();
         if (resumesPaging || !outputs.rows().isEmpty()) {
-            long completeThrough = progress.position().sequence() - (progress.unfinishedPages() > 0 ? 1 : 0);
-            changes.stage(outputs.rows().build(progress.configVersion(), completeThrough));
+
+            changes.stage(outputs.rows().build(progress.configVersion(), progress.completeThrough()));
         }
         publisher.publish(outputs.messages()); // First, so that a crash repeats rather than loses.
         publisher.publish(outputs.handOffs()); // After what this shard had to say of the sessions that leave it.
-        return redis.commit(base, changes);
+        RedisShard.Base next = redis.commit(base, changes);
+        snapshotter.afterCommit(next, changes);
+        return next;
     }
 
     /** The packs that follow on from the progress and share a config version. Timers left over come before any. */

@@ -125,6 +125,10 @@ final class StateCache {
         entry.heapBytes = weight;
     }
 
+    static long alarmIn(byte[] stored) {
+        return KeyStateCodec.alarmIn(FORMAT.open(stored));
+    }
+
     static KeyState<Totals> decode(WindowPlan window, Key key, byte[] stored) {
         return new KeyStateCodec<>(window.aggregates()).read(key, FORMAT.open(stored));
     }

@@ -8,6 +8,7 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.AbstractPipeline;
@@ -23,6 +24,9 @@ public final class RedisShard {
     /** While Redis holds more than this of a shard's rows that history lacks, the shard waits. */
     public static final long MAX_STAGED_BYTES = 48 << 20;
 
+    public static final String FIRST_PAGE = "0";
+
+    private static final byte[] SCAN = script("scan");
     private static final byte[] DUE = script("due");
     private static final byte[] LOAD = script("load");
     private static final byte[] COMMIT = script("commit");
@@ -40,8 +44,8 @@ public final class RedisShard {
      */
     public record Due(List<byte[]> keys, long completeBefore) {}
 
-    /** The rows that wait for history, and when the oldest came. */
-    public record Staged(long bytes, long since) {}
+    /** The rows that wait for history, when the oldest came, and the position through which none does. */
+    public record Staged(long bytes, long since, long landedThrough) {}
 
     private final UnifiedJedis redis;
     private final int shard;
@@ -94,11 +98,33 @@ public final class RedisShard {
         return redis.hmget(keys.get(1), stateKeys.toArray(byte[][]::new));
     }
 
+    /** Hands over a page of keys and their states, and returns the next page, which after the last is the first. */
+    public String scan(Base base, String page, int count, BiConsumer<byte[], byte[]> action) {
+        List<byte[]> reply = listOf(fenced(SCAN, base, List.of(bytes(page), number(count))));
+        for (int i = 0; i + 1 < reply.size(); i += 2) {
+            action.accept(reply.get(i), reply.get(i + 1));
+        }
+        return new String(reply.get(reply.size() - 1), UTF_8);
+    }
+
     public Staged staged() {
-        long[] stored = redis.hmget(meta, bytes("staged_in"), bytes("staged_out"), bytes("staged_since")).stream()
-                .mapToLong(value -> value == null ? 0 : Long.parseLong(new String(value, UTF_8)))
-                .toArray();
-        return new Staged(stored[0] - stored[1], stored[2] * 1000);
+        List<byte[]> stored = redis.hmget(
+                meta,
+                bytes("staged_in"),
+                bytes("staged_out"),
+                bytes("staged_since"),
+                bytes("landed_through"),
+                PROGRESS);
+        long bytes = numberIn(stored.get(0), 0) - numberIn(stored.get(1), 0);
+        ShardProgress progress = ShardProgress.fromBytes(stored.get(4));
+        return new Staged(
+                bytes,
+                numberIn(stored.get(2), 0) * 1000,
+                bytes == 0 ? progress.completeThrough() : numberIn(stored.get(3), -1));
+    }
+
+    private static long numberIn(byte @Nullable [] stored, long ifAbsent) {
+        return stored == null ? ifAbsent : Long.parseLong(new String(stored, UTF_8));
     }
 
     /** Writes the changes and the base's progress, which the caller has moved on, all or nothing. */
@@ -109,6 +135,7 @@ public final class RedisShard {
                 base.progress().toBytes(),
                 number(base.progress().position().sequence()),
                 changes.stagedRows,
+                number(changes.empties ? 1 : 0),
                 number(changes.states.size()),
                 number(changes.timers.size())));
         arguments.addAll(changes.states);

@@ -1,5 +1,6 @@
 package io.sessionizer.service.state;
 
+import io.sessionizer.service.support.SetupException;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -38,6 +39,13 @@ public final class RedisState {
                 Long.parseLong(info.getOrDefault("used_memory", "0")),
                 Long.parseLong(info.getOrDefault("maxmemory", "0")),
                 info.getOrDefault("maxmemory_policy", "").startsWith("allkeys"));
+    }
+
+    public void requireNoEviction() {
+        if (memory().evicts()) {
+            throw new SetupException(
+                    "Redis has an allkeys eviction policy, under which it would drop sessions; set it to noeviction");
+        }
     }
 
     public PipelineProgress progress() {

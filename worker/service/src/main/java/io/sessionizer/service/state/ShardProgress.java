@@ -21,12 +21,10 @@ import org.jspecify.annotations.Nullable;
 /** How far a shard has got in its log, and what it knows at that point. */
 public final class ShardProgress {
     private static final StoredFormat FORMAT = new StoredFormat("A shard's state in Redis", 1);
-    /** In place of an event's index: every event of the message. */
-    private static final int WHOLE_MESSAGE = Integer.MAX_VALUE;
 
     private static class Source {
         long sequence = -1;
-        int index = WHOLE_MESSAGE;
+        int index = PackedEvent.WHOLE_MESSAGE;
         long clock;
     }
 
@@ -76,6 +74,11 @@ public final class ShardProgress {
         return unfinishedPages;
     }
 
+    /** The last position that will make no more rows. */
+    public long completeThrough() {
+        return position.sequence() - (unfinishedPages > 0 ? 1 : 0);
+    }
+
     public void pageDone(boolean timersLeft) {
         unfinishedPages = timersLeft ? unfinishedPages + 1 : 0;
     }
@@ -94,6 +97,11 @@ public final class ShardProgress {
     /** Whether the event is new. Routers send a source's events in order, so anything not further on is a repeat. */
     public boolean admit(Origin origin) {
         return pass(source(origin.partition()), origin.sequence(), origin.index());
+    }
+
+    /** The first of a source's messages that has not been passed. */
+    public long nextFrom(int partition) {
+        return source(partition).sequence + 1;
     }
 
     /** The whole hand-off, if this piece is new and its last. */
@@ -121,7 +129,7 @@ public final class ShardProgress {
         expectSources(header.sourceCount());
         for (SourceProgress reported : header.sources()) {
             Source source = source(reported.source());
-            pass(source, reported.through(), WHOLE_MESSAGE);
+            pass(source, reported.through(), PackedEvent.WHOLE_MESSAGE);
             source.clock = Math.max(source.clock, reported.clock());
         }
     }
@@ -146,7 +154,7 @@ public final class ShardProgress {
         }
     }
 
-    byte[] toBytes() {
+    public byte[] toBytes() {
         ByteWriter out = FORMAT.begin();
         out.signed(position.sequence());
         out.text(position.offset());
@@ -172,7 +180,7 @@ public final class ShardProgress {
         return out.toBytes();
     }
 
-    static ShardProgress fromBytes(byte @Nullable [] stored) {
+    public static ShardProgress fromBytes(byte @Nullable [] stored) {
         ShardProgress progress = new ShardProgress();
         if (stored == null) {
             return progress;

@@ -29,26 +29,30 @@ import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.exceptions.JedisException;
 
 /** What holds a pipeline back, if anything does. It asks the services, so it needs no running worker. */
-public record PipelineStatus(List<Finding> findings) {
+public record PipelineStatus(List<Finding> findings, PipelineProgress progress, RedisState.Memory memory) {
     private static final Duration TOLERATED = Duration.ofSeconds(20);
 
-    public static PipelineStatus of(Pipeline pipeline, Plan plan) {
-        long now = System.currentTimeMillis();
+    public static PipelineStatus of(Pipeline pipeline, Plan plan, long now) {
         List<Finding> findings = new ArrayList<>();
         PipelineProgress progress;
+        RedisState.Memory memory;
         try {
-            findings.add(redis(pipeline.state().memory()));
+            memory = pipeline.state().memory();
+            findings.add(redis(memory));
             progress = pipeline.state().progress();
         } catch (JedisException e) {
-            return new PipelineStatus(List.of(new Finding(
-                    Finding.Part.REDIS,
-                    "redis",
-                    false,
-                    null,
-                    null,
-                    "Redis does not answer, so nothing moves: " + Failures.describe(e))));
+            return new PipelineStatus(
+                    List.of(new Finding(
+                            Finding.Part.REDIS,
+                            "redis",
+                            false,
+                            null,
+                            null,
+                            "Redis does not answer, so nothing moves: " + Failures.describe(e))),
+                    new PipelineProgress(List.of()),
+                    new RedisState.Memory(0, 0, false));
         }
-        findings.add(landing(pipeline, now));
+        findings.add(landing(pipeline, System.currentTimeMillis()));
         new TreeMap<>(pipeline.hubs().describePartitions(Hubs.SHARDS))
                 .forEach((shard, log) ->
                         findings.add(shard(shard, log, progress.shards().get(shard), now)));
@@ -63,7 +67,7 @@ public record PipelineStatus(List<Finding> findings) {
                         null,
                         null,
                         words("It has failed %,d times, and given no value.", count))));
-        return new PipelineStatus(findings);
+        return new PipelineStatus(findings, progress, memory);
     }
 
     public boolean isHealthy() {
@@ -134,10 +138,10 @@ public record PipelineStatus(List<Finding> findings) {
         long lag = Math.max(0, log.getLastEnqueuedSequenceNumber() + 1 - next);
         Duration behind = progress.hubTime() == 0 ? null : since(progress.hubTime(), now);
         boolean healthy = behind != null && behind.compareTo(TOLERATED) <= 0;
-        String detail = lag > 0 && log.getBeginningSequenceNumber() > next
+        String detail = lag > 0 && Hubs.oldestSequence(log) > next
                 ? words(
                         "Shard %d has stopped: its packs %,d to %,d passed the retention of the shards hub.",
-                        shard, next, log.getBeginningSequenceNumber() - 1)
+                        shard, next, Hubs.oldestSequence(log) - 1)
                 : healthy
                         ? words("Shard %d is up to date.", shard)
                         : words(
@@ -153,7 +157,7 @@ public record PipelineStatus(List<Finding> findings) {
                 : Math.max(
                         0,
                         log.getLastEnqueuedSequenceNumber()
-                                - Math.max(slowest.through(), log.getBeginningSequenceNumber() - 1));
+                                - Math.max(slowest.through(), Hubs.oldestSequence(log) - 1));
         Duration behind = slowest.clock() == 0 ? null : since(slowest.clock(), now);
         boolean healthy = behind != null && behind.compareTo(TOLERATED) <= 0;
         return new Finding(

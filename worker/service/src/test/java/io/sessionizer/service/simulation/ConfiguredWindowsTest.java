@@ -35,7 +35,7 @@ class ConfiguredWindowsTest extends OnRedis {
     Path folder;
 
     private Simulation start(Config config) {
-        return new Simulation(new Random(1), redis, folder, config, 1);
+        return new Simulation(new Random(1), redis, folder, config, 2, 3);
     }
 
     private static String event(long minute, String fields) {

@@ -9,7 +9,6 @@ import io.sessionizer.testparts.Clicks;
 import io.sessionizer.testparts.ExpectedSession;
 import java.io.IOException;
 import java.math.BigInteger;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -17,20 +16,16 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class LoginTest extends OnRedis {
     private static final long TIMEOUT = 30 * MINUTE;
 
-    @TempDir
-    Path folder;
-
     private Simulation world;
 
     private void start(String yaml) {
-        world = new Simulation(new Random(1), redis, folder, config(yaml), 1);
+        world = new Simulation(new Random(1), redis, null, config(yaml), 2, 3);
     }
 
     private void send(long minute, String fields) {
@@ -106,10 +101,12 @@ class LoginTest extends OnRedis {
     void sharedDevicesOutOfOrderAndPastTheCapKeepTheWeakerPromises(long seed) throws IOException {
         Random random = new Random(seed * 0x9E3779B97F4A7C15L);
         List<Click> clicks = Clicks.withLogins(random, 4, 200, START, TIMEOUT, true);
-        world = new Simulation(random, redis, folder, config("windows: {sessions: {max_duration: 1h}}"), TIMEOUT / 4);
-        world.run(clicks.stream()
-                .map(click -> new Simulation.Sent(click.timestamp() + random.nextLong(TIMEOUT), click.json()))
-                .toList());
+        world = new Simulation(random, redis, null, config("windows: {sessions: {max_duration: 1h}}"), 2, 3);
+        world.run(
+                clicks.stream()
+                        .map(click -> new Simulation.Sent(click.timestamp() + random.nextLong(TIMEOUT), click.json()))
+                        .toList(),
+                TIMEOUT / 4);
 
         List<Map<String, Object>> events = world.rows("events");
         assertThat(events).hasSameSizeAs(clicks);

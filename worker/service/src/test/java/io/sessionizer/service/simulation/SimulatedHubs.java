@@ -23,6 +23,7 @@ final class SimulatedHubs implements Publisher {
 
     private final Random random;
     private final Map<String, List<List<HubMessage>>> hubs = new HashMap<>();
+    private final Map<String, Long> expired = new HashMap<>();
     private final List<Outgoing> timedOut = new ArrayList<>();
 
     SimulatedHubs(Random random) {
@@ -42,7 +43,12 @@ final class SimulatedHubs implements Publisher {
     /** Up to a few messages after a position. */
     List<HubMessage> read(String hub, int partition, long after, int most) {
         List<HubMessage> log = hubs.get(hub).get(partition);
+        after = Math.max(after, expired.getOrDefault(hub + partition, -1L));
         return List.copyOf(log.subList((int) after + 1, (int) Math.min(log.size(), after + 1 + most)));
+    }
+
+    void expire(String hub, int partition, long through) {
+        expired.put(hub + partition, through);
     }
 
     void append(Outgoing message) {

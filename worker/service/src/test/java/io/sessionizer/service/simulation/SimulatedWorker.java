@@ -2,10 +2,10 @@ package io.sessionizer.service.simulation;
 
 import io.sessionizer.service.hub.HubMessage;
 import io.sessionizer.service.hub.Hubs;
+import io.sessionizer.service.hub.Outgoing;
 import io.sessionizer.service.hub.Position;
 import io.sessionizer.service.land.LandStep;
 import io.sessionizer.service.pack.Pack;
-import io.sessionizer.service.plan.Plan;
 import io.sessionizer.service.route.RouteStep;
 import io.sessionizer.service.route.Router;
 import io.sessionizer.service.route.Source;
@@ -13,9 +13,12 @@ import io.sessionizer.service.shard.MissingPacksException;
 import io.sessionizer.service.shard.ShardContext;
 import io.sessionizer.service.shard.ShardLimits;
 import io.sessionizer.service.shard.ShardStep;
+import io.sessionizer.service.shard.Snapshotter;
+import io.sessionizer.service.snapshot.Snapshot;
 import io.sessionizer.service.state.RedisShard;
 import io.sessionizer.service.state.StaleStateException;
 import io.sessionizer.windows.WindowIds;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -23,10 +26,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** A replica made of the real steps. Any number may read the same partition, as happens during a hand-over. */
-final class SimulatedWorker implements RouteStep.Input {
+final class SimulatedWorker implements RouteStep.Input, AutoCloseable {
     private final class ShardReader {
+        final Snapshotter snapshotter;
         final ShardStep step;
         final Deque<Pack> queue = new ArrayDeque<>();
         long read;
@@ -35,39 +40,61 @@ final class SimulatedWorker implements RouteStep.Input {
             RedisShard redis = world.state.shard(shard);
             ShardLimits limits =
                     new ShardLimits(random.nextInt(1, 4000), random.nextInt(1, 30), random.nextInt(20_000));
-            step = new ShardStep(
-                    new ShardContext(shard, world.sharding, world.plans, new WindowIds(new byte[] {7}), limits),
-                    redis,
-                    world.hubs);
-            read = redis.base().progress().position().sequence();
+            ShardContext context = new ShardContext(
+                    shard, world.sharding, world.plans, world.snapshots, new WindowIds(new byte[] {7}), limits);
+            snapshotter = new Snapshotter(redis, world.snapshots, Duration.ofMinutes(20), random.nextInt(1, 8));
+            step = new ShardStep(context, redis, this::publish, snapshotter);
+            read = Math.max(
+                    redis.base().progress().position().sequence(),
+                    world.snapshots.latest(shard).map(Snapshot::sequence).orElse(-1L));
+        }
+
+        private void publish(List<Outgoing> messages) {
+            world.hubs.publish(messages);
+            Runnable once = beforeCommit;
+            beforeCommit = () -> {};
+            once.run();
         }
     }
 
+    /** Runs once, when a shard has published and not yet committed. */
+    Runnable beforeCommit = () -> {};
+
+    int fencedSteps;
+
     private final Simulation world;
     private final Random random;
-    private final Router router;
-    private final RouteStep route;
     private final LandStep land;
     private final Map<Integer, Source> sources = new HashMap<>();
     private final Map<Integer, Long> sourcesRead = new HashMap<>();
     private final Map<Integer, ShardReader> shards = new HashMap<>();
+    private Router router;
+    private RouteStep route;
+    private boolean stepping;
 
-    SimulatedWorker(Simulation world, Plan plan) {
+    SimulatedWorker(Simulation world) {
         this.world = world;
         this.random = world.random;
-        this.router = new Router(plan, world.sharding, random.nextBoolean() ? 3 : 1000);
-        this.route = new RouteStep(router, this, world.state::progress, world.hubs);
-        this.land = new LandStep(world.history, world.plans);
+        this.land = new LandStep(world::begin, world.plans);
+        pauseWhenAheadBy(random.nextBoolean() ? 3 : 1000);
+    }
+
+    void pauseWhenAheadBy(long events) {
+        router = new Router(world.plan, world.sharding, events);
+        route = new RouteStep(router, this, world.state::progress, world.hubs);
     }
 
     void read(int partition) {
+        read(partition, random.nextInt(1, 12));
+    }
+
+    void read(int partition, int most) {
         Source source = sources.computeIfAbsent(partition, unused -> {
             Position checkpoint = world.checkpoints.getOrDefault(partition, Position.BEFORE_ALL);
             sourcesRead.put(partition, checkpoint.sequence());
             return router.open(partition, checkpoint);
         });
-        List<HubMessage> messages =
-                world.hubs.read(Hubs.INPUT, partition, sourcesRead.get(partition), random.nextInt(1, 12));
+        List<HubMessage> messages = world.hubs.read(Hubs.INPUT, partition, sourcesRead.get(partition), most);
         if (!messages.isEmpty() && router.hasRoomFor(source)) {
             router.route(source, messages);
             sourcesRead.merge(partition, (long) messages.size(), Long::sum);
@@ -78,9 +105,10 @@ final class SimulatedWorker implements RouteStep.Input {
         route.run(heartbeat);
     }
 
-    /** A plain overwrite, so a stale owner moves a checkpoint back. */
+    /** A source's checkpoint is a plain overwrite, so a stale owner moves it back. */
     void checkpoint() {
         route.drainCheckpoints(world.checkpoints::put);
+        shards.values().forEach(reader -> reader.snapshotter.publishIfLanded());
     }
 
     void sessionize(int shard) {
@@ -89,13 +117,29 @@ final class SimulatedWorker implements RouteStep.Input {
             reader.queue.add(new Pack(message));
             reader.read++;
         }
+        if (world.hubs.failureRate > 0 && random.nextInt(20) == 0) {
+            // Paused just before its commit, while another owner goes on.
+            SimulatedWorker other = world.workers.get(random.nextInt(world.workers.size()));
+            beforeCommit = other.equals(this) || other.stepping ? beforeCommit : () -> other.sessionize(shard);
+        }
+        stepping = true;
         try {
             reader.step.run(reader.queue);
         } catch (StaleStateException e) {
-            // Fenced off. Its next step starts from what Redis holds.
+            fencedSteps++;
         } catch (MissingPacksException e) {
-            shards.remove(shard);
+            shards.remove(shard).snapshotter.close();
+        } finally {
+            stepping = false;
+            beforeCommit = () -> {};
         }
+    }
+
+    /** Does a little of everything for these partitions and shards. */
+    void round(List<Integer> partitions, List<Integer> owned) {
+        partitions.forEach(this::read);
+        send(true);
+        IntStream.range(0, 3).forEach(turn -> owned.forEach(this::sessionize));
     }
 
     boolean land(List<Integer> owned) {
@@ -116,5 +160,10 @@ final class SimulatedWorker implements RouteStep.Input {
                                 world.hubs.partitions(Hubs.INPUT).get(partition).size() - 1L));
         world.passTime(); // Events slip in after the hub has answered.
         return last;
+    }
+
+    @Override
+    public void close() {
+        shards.values().forEach(reader -> reader.snapshotter.close());
     }
 }

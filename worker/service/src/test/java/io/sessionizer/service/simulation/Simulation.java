@@ -7,17 +7,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.sessionizer.history.History;
+import io.sessionizer.history.TableShape;
 import io.sessionizer.history.Warehouse;
-import io.sessionizer.history.registry.FileRegistry;
 import io.sessionizer.history.registry.Registry;
 import io.sessionizer.service.config.Config;
 import io.sessionizer.service.hub.HubMessage;
 import io.sessionizer.service.hub.Hubs;
 import io.sessionizer.service.hub.Outgoing;
 import io.sessionizer.service.hub.Position;
+import io.sessionizer.service.land.Destination;
+import io.sessionizer.service.land.IcebergTables;
 import io.sessionizer.service.pack.Sharding;
 import io.sessionizer.service.plan.Plan;
 import io.sessionizer.service.plan.Plans;
+import io.sessionizer.service.snapshot.Snapshots;
 import io.sessionizer.service.state.RedisState;
 import io.sessionizer.testparts.Example;
 import java.io.IOException;
@@ -33,12 +36,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.iceberg.inmemory.InMemoryFileIO;
 import redis.clients.jedis.UnifiedJedis;
 
-/** The real route, sessionize and land steps on a real Redis and real tables, under a schedule drawn from one seed. */
-final class Simulation {
+/** The real route, sessionize and land steps on a real Redis, under a schedule drawn from one seed or set by a test. */
+final class Simulation implements AutoCloseable {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final int MOST_ROUNDS = 5_000;
 
@@ -49,134 +54,195 @@ final class Simulation {
     final Sharding sharding;
     final RedisState state;
     final Plans plans;
-    final History history;
+    final Snapshots snapshots;
     final Map<Integer, Position> checkpoints = new HashMap<>();
+    final List<SimulatedWorker> workers = new ArrayList<>();
     Plan plan;
+    /** Runs once, when a snapshot's file is next read. */
+    Runnable duringRestore = () -> {};
 
     private final UnifiedJedis redis;
-
-    private final long timeStep;
-    private final List<SimulatedWorker> workers = new ArrayList<>();
+    private final History history;
+    private final Function<TableShape, Destination> tables;
     private final Deque<Sent> unsent = new ArrayDeque<>();
+    private final Map<String, byte[]> replica = new HashMap<>();
+    private long timeStep = 1;
+    private boolean faulty;
 
-    Simulation(Random random, UnifiedJedis redis, Path folder, Config config, long timeStep) {
+    /** With no folder, the tables are in memory. */
+    Simulation(Random random, UnifiedJedis redis, Path folder, Config config, int partitions, int shards) {
         this.random = random;
         this.redis = redis;
-        this.timeStep = timeStep;
         redis.flushAll();
-        Registry registry = new FileRegistry(folder.resolve("registry"));
-        history = new History(registry, Warehouse.inFolder(folder.resolve("history")));
+        Registry registry = new MemoryRegistry();
+        history = folder == null ? null : new History(registry, Warehouse.inFolder(folder));
+        tables = folder == null ? new MemoryTables() : new IcebergTables(history);
         plans = new Plans(registry);
         plan = plans.adopt(config);
-        sharding = new Sharding(random.nextInt(1, 4));
-        state = new RedisState(redis, "test", sharding.shards());
+        snapshots = new Snapshots(
+                registry,
+                new InMemoryFileIO() {
+                    @Override
+                    public org.apache.iceberg.io.InputFile newInputFile(String location) {
+                        org.apache.iceberg.io.InputFile file = super.newInputFile(location);
+                        Runnable once = duringRestore;
+                        duringRestore = () -> {};
+                        once.run();
+                        return file;
+                    }
+                },
+                "snapshots");
+        sharding = new Sharding(shards);
+        state = new RedisState(redis, "test", shards);
         hubs = new SimulatedHubs(random);
-        hubs.addPartitions(Hubs.INPUT, random.nextInt(1, 4));
-        hubs.addPartitions(Hubs.SHARDS, sharding.shards());
+        hubs.addPartitions(Hubs.INPUT, partitions);
+        hubs.addPartitions(Hubs.SHARDS, shards);
         plan.outputHubs().forEach(hub -> hubs.addPartitions(hub, 2));
-        Stream.generate(() -> new SimulatedWorker(this, plan))
-                .limit(random.nextInt(1, 4))
-                .forEach(workers::add);
+        Stream.generate(() -> new SimulatedWorker(this)).limit(3).forEach(workers::add);
     }
 
     /** Sends the messages under faults, and then lets the pipeline come to rest. */
-    void run(List<Sent> messages) {
+    void run(List<Sent> messages, long greatestTimeStep) {
+        timeStep = greatestTimeStep;
         messages.stream().sorted(Comparator.comparingLong(Sent::arrival)).forEach(unsent::add);
         hubs.now = unsent.element().arrival();
         hubs.failureRate = 0.05;
+        faulty = true;
+        int replicas = random.nextInt(1, workers.size() + 1);
         while (!unsent.isEmpty()) {
+            int index = random.nextInt(replicas);
             try {
-                act();
+                act(index);
             } catch (SimulatedHubs.Fault e) {
                 if (random.nextBoolean()) {
-                    crashOne();
+                    crash(index);
                 }
             }
         }
         hubs.failureRate = 0;
+        faulty = false;
         settle();
+    }
+
+    private void act(int index) {
+        SimulatedWorker worker = workers.get(index);
+        int shard = random.nextInt(sharding.shards());
+        int draw = random.nextInt(1000);
+        if (draw < 260) {
+            worker.read(random.nextInt(worker.partitionCount()));
+        } else if (draw < 440) {
+            worker.send(random.nextBoolean());
+        } else if (draw < 790) {
+            worker.sessionize(shard);
+        } else if (draw < 860) {
+            passTime();
+        } else if (draw < 930) {
+            worker.checkpoint();
+        } else if (draw < 945) {
+            hubs.storeTimedOutSends();
+        } else if (draw < 955) {
+            crash(index);
+        } else if (draw < (history == null ? 985 : 960)) {
+            worker.land(List.of(shard));
+        } else if (draw >= 997) {
+            redis.flushAll();
+        } else if (draw >= 994) {
+            failOver();
+        } else if (draw >= 985) {
+            replicate();
+        }
+    }
+
+    Destination begin(TableShape shape) {
+        return new Interrupted(tables.apply(shape), () -> {
+            int draw = faulty ? random.nextInt(20) : -1;
+            if (draw == 0) {
+                throw new SimulatedHubs.Fault();
+            } else if (draw == 1) {
+                workers.get(random.nextInt(workers.size())).land(allShards());
+            }
+        });
     }
 
     void passTime() {
         long until = hubs.now + random.nextLong(timeStep);
         while (!unsent.isEmpty() && unsent.element().arrival() <= until) {
-            hubs.now = unsent.element().arrival();
-            hubs.append(new Outgoing(
-                    Hubs.INPUT, random.nextInt(), unsent.remove().body().getBytes(UTF_8)));
+            arrive(unsent.element().arrival(), random.nextInt(), unsent.remove().body());
         }
         hubs.now = until;
     }
 
-    private void act() {
-        SimulatedWorker worker = workers.get(random.nextInt(workers.size()));
-        int draw = random.nextInt(1000);
-        if (draw < 300) {
-            worker.read(random.nextInt(worker.partitionCount()));
-        } else if (draw < 500) {
-            worker.send(random.nextBoolean());
-        } else if (draw < 880) {
-            worker.sessionize(random.nextInt(sharding.shards()));
-        } else if (draw < 930) {
-            passTime();
-        } else if (draw < 970) {
-            worker.checkpoint();
-        } else if (draw < 985) {
-            hubs.storeTimedOutSends();
-        } else if (draw < 995) {
-            crashOne();
-        } else if (draw < 998) {
-            worker.land(List.of(random.nextInt(sharding.shards())));
-        } else {
-            redis.flushAll();
-        }
+    void arrive(long arrival, int partition, String body) {
+        hubs.now = Math.max(hubs.now, arrival);
+        hubs.append(new Outgoing(Hubs.INPUT, partition, body.getBytes(UTF_8)));
     }
 
-    private void crashOne() {
-        workers.set(random.nextInt(workers.size()), new SimulatedWorker(this, plan));
+    /** Arrives when a router next asks the hub for its last positions, just after the hub has answered. */
+    void slipIn(long arrival, String body) {
+        unsent.add(new Sent(arrival, body));
+    }
+
+    void crash(int index) {
+        workers.set(index, new SimulatedWorker(this)).close();
+    }
+
+    void replicate() {
+        replica.clear();
+        redis.keys("*").forEach(key -> replica.put(key, redis.dump(key)));
+    }
+
+    /** To a replica that lacks the writes since {@link #replicate}. */
+    void failOver() {
+        redis.flushAll();
+        replica.forEach((key, value) -> redis.restore(key, 0, value));
     }
 
     /** Sends one message to a pipeline that is up to date, and lets it take the message in. */
     void sendAt(long arrival, String body) {
         hubs.now = Math.max(hubs.now, arrival);
         catchUp(workers.get(0));
-        hubs.append(new Outgoing(Hubs.INPUT, 0, body.getBytes(UTF_8)));
-        round(workers.get(0));
+        arrive(arrival, 0, body);
+        workers.get(0).round(allSources(), allShards());
     }
 
     void deploy(Config config) {
         plan = plans.adopt(config);
-        workers.replaceAll(unused -> new SimulatedWorker(this, plan));
+        IntStream.range(0, workers.size()).forEach(this::crash);
     }
 
-    private void catchUp(SimulatedWorker worker) {
+    void catchUp(SimulatedWorker worker) {
         long atRest = hubs.now - 1000;
         for (int round = 0;
                 state.progress().shards().stream()
                         .anyMatch(shard -> shard.pipelineClock() < atRest || shard.unfinishedPages() > 0);
                 round++) {
             assertThat(round).as("rounds to come to rest").isLessThan(MOST_ROUNDS);
-            round(worker);
+            worker.round(allSources(), allShards());
         }
-    }
-
-    private void round(SimulatedWorker worker) {
-        IntStream.range(0, worker.partitionCount()).forEach(worker::read);
-        worker.send(true);
-        IntStream.range(0, 3 * sharding.shards()).forEach(turn -> worker.sessionize(turn % sharding.shards()));
     }
 
     /** Lets days pass, so that all is final and forgotten, and lands it. */
     void settle() {
-        SimulatedWorker worker = new SimulatedWorker(this, plan);
-        List<Integer> shards = IntStream.range(0, sharding.shards()).boxed().toList();
+        crash(0);
         hubs.now += Duration.ofDays(3).toMillis();
-        catchUp(worker);
-        while (worker.land(shards)) {
+        catchUp(workers.get(0));
+        while (workers.get(0).land(allShards())) {
             hubs.now++;
         }
     }
 
+    List<Integer> allSources() {
+        return IntStream.range(0, hubs.partitions(Hubs.INPUT).size()).boxed().toList();
+    }
+
+    List<Integer> allShards() {
+        return IntStream.range(0, sharding.shards()).boxed().toList();
+    }
+
     List<Map<String, Object>> rows(String table) {
+        if (tables instanceof MemoryTables memory) {
+            return new ArrayList<>(memory.rows(table));
+        }
         List<Map<String, Object>> rows = new ArrayList<>();
         history.existing(table).ifPresent(found -> found.forEachRow(rows::add));
         return rows;
@@ -185,15 +251,17 @@ final class Simulation {
     /** A hub's messages without their repeats, which must be the same to the byte and on the same partition. */
     List<Map<String, Object>> messages(String hub) throws IOException {
         Map<Object, String> firstSeen = new HashMap<>();
+        Set<String> seen = new HashSet<>();
         List<Map<String, Object>> distinct = new ArrayList<>();
-        for (int partition = 0; partition < hubs.partitions(hub).size(); partition++) {
-            for (HubMessage message : hubs.partitions(hub).get(partition)) {
+        for (HubMessage message :
+                hubs.partitions(hub).stream().flatMap(List::stream).toList()) {
+            String placed = message.partition() + " " + new String(message.body(), UTF_8);
+            if (seen.add(placed)) {
                 Map<String, Object> fields = JSON.readValue(message.body(), new TypeReference<>() {});
-                String placed = partition + " " + new String(message.body(), UTF_8);
-                if (firstSeen.putIfAbsent(fields.get("event_id"), placed) == null) {
-                    distinct.add(fields);
-                }
-                assertThat(placed).isEqualTo(firstSeen.get(fields.get("event_id")));
+                assertThat(firstSeen.put(fields.get("event_id"), placed))
+                        .as("another message with the event_id of %s", placed)
+                        .isNull();
+                distinct.add(fields);
             }
         }
         return distinct;
@@ -220,5 +288,10 @@ final class Simulation {
                         .<Object>flatMap(row -> Stream.concat(
                                 Stream.of(row.get("session_id")), ((List<?>) row.get("merged_ids")).stream())))
                 .containsExactlyInAnyOrderElementsOf(started);
+    }
+
+    @Override
+    public void close() {
+        workers.forEach(SimulatedWorker::close);
     }
 }

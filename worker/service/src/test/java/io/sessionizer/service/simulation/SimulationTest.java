@@ -2,6 +2,7 @@ package io.sessionizer.service.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sessionizer.service.config.Config;
 import io.sessionizer.service.hub.Hubs;
 import io.sessionizer.service.state.Counter;
 import io.sessionizer.service.state.PipelineProgress;
@@ -21,7 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Run more seeds with {@code -Dseeds=10000}, or one with {@code -DfirstSeed=N -Dseeds=1}. */
+/** Every 25th seed lands in Iceberg, and the others in memory. Run more with {@code -Dseeds=10000}, or one with {@code -DfirstSeed=N -Dseeds=1}. */
 class SimulationTest extends OnRedis {
     private static final long TIMEOUT = Duration.ofMinutes(30).toMillis();
 
@@ -41,7 +42,7 @@ class SimulationTest extends OnRedis {
 
     static LongStream seeds() {
         long first = Long.getLong("firstSeed", 1);
-        return LongStream.range(first, first + Long.getLong("seeds", 60));
+        return LongStream.range(first, first + Long.getLong("seeds", 300));
     }
 
     @ParameterizedTest(name = "seed {0}")
@@ -50,8 +51,8 @@ class SimulationTest extends OnRedis {
         Random random = new Random(seed * 0x9E3779B97F4A7C15L);
         boolean logins = random.nextBoolean();
         List<Click> clicks = logins
-                ? Clicks.withLogins(random, 8, 200, START, TIMEOUT, false)
-                : Clicks.generate(random, 8, 200, START, TIMEOUT);
+                ? Clicks.withLogins(random, 6, 120, START, TIMEOUT, false)
+                : Clicks.generate(random, 6, 120, START, TIMEOUT);
         List<Click> repeats =
                 clicks.stream().filter(unused -> random.nextInt(20) == 0).toList();
         List<Simulation.Sent> sent = new ArrayList<>();
@@ -61,13 +62,18 @@ class SimulationTest extends OnRedis {
                 START + TIMEOUT, "not json\n{\"event\":\"nobody\"}\n{\"user_id\":1,\"timestamp\":\"soon\"}"));
 
         // A login can come hours into a visit, and is exact only while the sessions beside it are not final.
-        Simulation world = new Simulation(
-                random,
-                redis,
-                folder,
-                config(OTHER_WINDOWS).withFlag("test", "windows.sessions.allowed_lateness", logins ? "1d" : "30m"),
-                TIMEOUT / 4);
-        world.run(sent);
+        Config config =
+                config(OTHER_WINDOWS).withFlag("test", "windows.sessions.allowed_lateness", logins ? "1d" : "30m");
+        try (Simulation world = new Simulation(
+                random, redis, seed % 25 == 0 ? folder : null, config, random.nextInt(1, 4), random.nextInt(1, 4))) {
+            world.run(sent, TIMEOUT / 4);
+            check(world, clicks, repeats);
+        } catch (AssertionError | RuntimeException e) {
+            throw new AssertionError("Seed " + seed + " fails", e);
+        }
+    }
+
+    private static void check(Simulation world, List<Click> clicks, List<Click> repeats) throws IOException {
 
         List<ExpectedSession> expected = ExpectedSession.of(clicks, TIMEOUT);
         List<Map<String, Object>> sessions = world.rows("sessions");

@@ -9,6 +9,13 @@ public interface Accumulator {
     /** The most values that an accumulator keeps. */
     int MAX_VALUES = 10_000;
 
+    /** The most text that it keeps. With the limit above, this bounds a session's state. */
+    int MAX_CHARACTERS = 2_000_000;
+
+    static int charactersIn(Object value) {
+        return value instanceof String text ? text.length() : 0;
+    }
+
     void add(Object value, Moment at);
 
     /** {@code other} is of the same kind, and is left as it is. */

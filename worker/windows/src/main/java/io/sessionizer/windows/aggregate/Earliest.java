@@ -18,6 +18,7 @@ final class Earliest implements Accumulator {
     /** Where each value is, when repeats are left out. */
     private final @Nullable Map<Object, Timed> firstSeen;
 
+    private int characters;
     private boolean cut;
 
     Earliest(boolean distinct, ColumnType type, int limit) {
@@ -39,14 +40,17 @@ final class Earliest implements Accumulator {
             }
             if (earlier != null) {
                 values.remove(Collections.binarySearch(values, earlier));
+                characters -= Accumulator.charactersIn(earlier.value());
             }
             firstSeen.put(timed.value(), timed);
         }
         boolean isLast = values.isEmpty() || values.get(values.size() - 1).compareTo(timed) <= 0;
         int found = isLast ? values.size() : Collections.binarySearch(values, timed);
         values.add(found < 0 ? -found - 1 : found, timed);
-        if (values.size() > limit) {
-            Timed dropped = values.remove(limit);
+        characters += Accumulator.charactersIn(timed.value());
+        while (values.size() > limit || characters > MAX_CHARACTERS) {
+            Timed dropped = values.remove(values.size() - 1);
+            characters -= Accumulator.charactersIn(dropped.value());
             cut = true;
             if (firstSeen != null) {
                 firstSeen.remove(dropped.value());

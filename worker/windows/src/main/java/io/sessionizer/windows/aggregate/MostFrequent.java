@@ -19,6 +19,7 @@ final class MostFrequent implements Accumulator {
     private final ColumnType type;
     private final int limit;
     private final Map<Object, Long> counts = new HashMap<>();
+    private int characters;
     private boolean forgot;
 
     MostFrequent(ColumnType type, int limit) {
@@ -28,20 +29,26 @@ final class MostFrequent implements Accumulator {
 
     @Override
     public void add(Object value, Moment at) {
-        counts.merge(value, 1L, Long::sum);
+        count(value, 1L);
         trim();
     }
 
     @Override
     public void merge(Accumulator other) {
-        ((MostFrequent) other).counts.forEach((value, count) -> counts.merge(value, count, Long::sum));
+        ((MostFrequent) other).counts.forEach(this::count);
         forgot |= ((MostFrequent) other).forgot;
         trim();
     }
 
+    private void count(Object value, long times) {
+        characters += counts.merge(value, times, Long::sum) == times ? Accumulator.charactersIn(value) : 0;
+    }
+
     private void trim() {
-        if (counts.size() > MAX_VALUES) {
-            counts.keySet().retainAll(new HashSet<>(top(MAX_VALUES / 2)));
+        while (counts.size() > MAX_VALUES || characters > MAX_CHARACTERS) {
+            counts.keySet().retainAll(new HashSet<>(top(counts.size() / 2)));
+            characters =
+                    counts.keySet().stream().mapToInt(Accumulator::charactersIn).sum();
             forgot = true;
         }
     }
@@ -76,7 +83,7 @@ final class MostFrequent implements Accumulator {
     @Override
     public void read(ByteReader in) {
         for (int left = in.count(); left > 0; left--) {
-            counts.put(RowCodec.readValue(type, in), in.unsigned());
+            count(RowCodec.readValue(type, in), in.unsigned());
         }
         forgot = in.flag();
     }

@@ -17,6 +17,8 @@ import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class AccumulatorTest {
     private record Seen(Object value, Moment at) {}
@@ -96,6 +98,16 @@ class AccumulatorTest {
                 .isEqualTo(inParts(AggregateKind.COUNT_DISTINCT, 0, events, new Random(2))
                         .result());
         assertThat(estimate.isApproximate()).isTrue();
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"LIST", "DISTINCT", "TOP"})
+    void longValuesCannotSwellASession(AggregateKind kind) {
+        Accumulator total = of(kind, 10_000, inOrder(IntStream.range(0, 1000).mapToObj(i -> i + "x".repeat(8000))));
+        ByteWriter saved = new ByteWriter();
+        total.write(saved);
+        assertThat(saved.size()).isLessThan(2_010_000);
+        assertThat(total.isApproximate()).isTrue();
     }
 
     @Test

@@ -1,0 +1,84 @@
+package io.sessionizer.service.shard;
+
+import io.sessionizer.service.snapshot.Draft;
+import io.sessionizer.service.snapshot.Snapshots;
+import io.sessionizer.service.state.Changes;
+import io.sessionizer.service.state.RedisShard;
+import io.sessionizer.service.state.ShardProgress;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes a shard's snapshots without stopping it. After each step it copies one more page of keys, and what the step
+ * changed; when the pages run out, the copy is the state at that step.
+ */
+public final class Snapshotter implements AutoCloseable {
+    private record Finished(Draft draft, ShardProgress progress) {}
+
+    private final RedisShard redis;
+    private final Snapshots snapshots;
+    private final Duration interval;
+    private final int keysPerStep;
+    private final AtomicReference<@Nullable Finished> finished = new AtomicReference<>();
+    private volatile long lastTakenAt = Long.MAX_VALUE;
+    private @Nullable Draft draft;
+    private String cursor = RedisShard.FIRST_PAGE;
+
+    public Snapshotter(RedisShard redis, Snapshots snapshots, Duration interval, int keysPerStep) {
+        this.redis = redis;
+        this.snapshots = snapshots;
+        this.interval = interval;
+        this.keysPerStep = keysPerStep;
+    }
+
+    /** Publishes a finished copy once history has landed as far. Any one thread may call it, from time to time. */
+    public void publishIfLanded() {
+        if (lastTakenAt == Long.MAX_VALUE) {
+            lastTakenAt = snapshots
+                    .latest(redis.shard())
+                    .map(latest -> latest.progress().hubTime())
+                    .orElse(0L);
+        }
+        Finished copy = finished.get();
+        if (copy != null
+                && redis.staged().landedThrough() >= copy.progress().position().sequence()) {
+            snapshots.publish(redis.shard(), copy.draft(), copy.progress());
+            lastTakenAt = copy.progress().hubTime();
+            finished.set(null);
+            copy.draft().close();
+        }
+    }
+
+    void afterCommit(RedisShard.Base base, Changes changes) {
+        ShardProgress progress = base.progress();
+        if (draft == null && finished.get() == null && progress.hubTime() - lastTakenAt >= interval.toMillis()) {
+            draft = new Draft();
+        }
+        if (draft != null) {
+            changes.forEachState(draft::add);
+            cursor = redis.scan(base, cursor, keysPerStep, draft::add);
+            if (cursor.equals(RedisShard.FIRST_PAGE) && progress.unfinishedPages() == 0) {
+                finished.set(new Finished(draft, ShardProgress.fromBytes(progress.toBytes())));
+                draft = null;
+            }
+        }
+    }
+
+    /** The shard has missed or lost a commit, so a copy in the making is no longer of one history. */
+    void abandonDraft() {
+        if (draft != null) {
+            draft.close();
+        }
+        draft = null;
+        cursor = RedisShard.FIRST_PAGE;
+    }
+
+    @Override
+    public void close() {
+        abandonDraft();
+        Optional.ofNullable(finished.getAndSet(null))
+                .ifPresent(copy -> copy.draft().close());
+    }
+}

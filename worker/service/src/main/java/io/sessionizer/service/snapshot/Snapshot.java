@@ -1,0 +1,32 @@
+package io.sessionizer.service.snapshot;
+
+import io.sessionizer.service.state.ShardProgress;
+import io.sessionizer.windows.bytes.ByteReader;
+import io.sessionizer.windows.bytes.ByteWriter;
+import io.sessionizer.windows.bytes.StoredFormat;
+import java.util.Base64;
+
+/**
+ * A shard's state at one position of its log, as files in one folder. Each holds keys with their states, or with none
+ * for a key that was removed; a later record of a key replaces an earlier one.
+ */
+public record Snapshot(String folder, int parts, ShardProgress progress) {
+    private static final StoredFormat FORMAT = new StoredFormat("A state snapshot", 1);
+
+    public long sequence() {
+        return progress.position().sequence();
+    }
+
+    String toText() {
+        ByteWriter out = FORMAT.begin();
+        out.text(folder);
+        out.unsigned(parts);
+        out.block(progress.toBytes());
+        return Base64.getEncoder().encodeToString(out.toBytes());
+    }
+
+    static Snapshot fromText(String text) {
+        ByteReader in = FORMAT.open(Base64.getDecoder().decode(text));
+        return new Snapshot(in.text(), in.count(), ShardProgress.fromBytes(in.block()));
+    }
+}

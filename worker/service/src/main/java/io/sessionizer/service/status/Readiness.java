@@ -1,0 +1,72 @@
+package io.sessionizer.service.status;
+
+import io.sessionizer.service.config.Config;
+import io.sessionizer.service.connect.Connections;
+import io.sessionizer.service.connect.Storage;
+import io.sessionizer.service.hub.Hubs;
+import io.sessionizer.service.plan.Plan;
+import io.sessionizer.service.plan.Plans;
+import io.sessionizer.service.state.RedisState;
+import io.sessionizer.service.support.Failures;
+import io.sessionizer.service.support.SetupException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import redis.clients.jedis.UnifiedJedis;
+
+/** Reaches each service that a worker needs, and says what is missing. One failure does not hide the next. */
+public final class Readiness {
+    public record Check(boolean passed, String words) {}
+
+    private final List<Check> checks = new ArrayList<>();
+
+    private Readiness() {}
+
+    public static List<Check> of(Connections connections, Config config) {
+        Readiness readiness = new Readiness();
+        Plan plan = Plan.of(config);
+        readiness.check(() -> readiness.hubs(connections, plan));
+        readiness.check(() -> readiness.redis(connections));
+        readiness.check(() -> readiness.storage(connections, config));
+        return readiness.checks;
+    }
+
+    private void hubs(Connections connections, Plan plan) {
+        try (Hubs hubs = connections.hubs()) {
+            Stream.concat(Stream.of(plan.input().hub(), Hubs.SHARDS), plan.outputHubs().stream())
+                    .forEach(hub -> check(() -> pass(
+                            "The hub '%s' has %d partitions.".formatted(hub, Connections.partitionsOf(hubs, hub)))));
+        }
+    }
+
+    private void redis(Connections connections) {
+        try (UnifiedJedis redis = connections.redis()) {
+            new RedisState(redis, connections.pipelineName(), 1).requireNoEviction();
+            pass("Redis answers, and does not evict.");
+        }
+    }
+
+    private void storage(Connections connections, Config config) {
+        Storage storage = connections.storage();
+        pass("Storage for checkpoints, ownership and history answers.");
+        new Plans(storage.registry())
+                .latest()
+                .ifPresent(running -> pass(
+                        running.next(config).yaml().equals(running.yaml())
+                                ? "This config is the one that runs, version " + running.version() + "."
+                                : "This config can follow version " + running.version() + "."));
+    }
+
+    private void check(Runnable check) {
+        try {
+            check.run();
+        } catch (RuntimeException e) {
+            checks.add(new Check(
+                    false, e instanceof SetupException ? String.valueOf(e.getMessage()) : Failures.describe(e)));
+        }
+    }
+
+    private void pass(String words) {
+        checks.add(new Check(true, words));
+    }
+}

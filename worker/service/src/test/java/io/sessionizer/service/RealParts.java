@@ -1,0 +1,117 @@
+package io.sessionizer.service;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.google.common.collect.Lists;
+import io.sessionizer.localhub.HubSpec;
+import io.sessionizer.localhub.LocalHub;
+import io.sessionizer.service.config.Config;
+import io.sessionizer.service.connect.Connections;
+import io.sessionizer.service.connect.Pipeline;
+import io.sessionizer.service.connect.Variable;
+import io.sessionizer.service.hub.Hubs;
+import io.sessionizer.service.hub.Outgoing;
+import io.sessionizer.service.plan.Plan;
+import io.sessionizer.service.status.PipelineStatus;
+import io.sessionizer.testparts.Click;
+import io.sessionizer.testparts.ExpectedSession;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+
+/** Workers in this JVM on the local hub, a Redis and a folder. The hub's clock moves only when a test says. */
+final class RealParts implements AutoCloseable {
+    static final long START = Instant.parse("2026-08-01T00:00:00Z").toEpochMilli();
+    static final long TIMEOUT = Duration.ofMinutes(30).toMillis();
+    static final Duration PATIENCE = Duration.ofMinutes(2);
+
+    final AtomicLong now = new AtomicLong(START);
+    final LocalHub hub;
+    final Pipeline pipeline;
+    final Deque<Worker> workers = new ArrayDeque<>();
+    final Path folder;
+
+    RealParts(Path folder, String redisUrl) throws IOException {
+        this.folder = folder;
+        hub = LocalHub.start(folder.resolve("hub"), 0, () -> Instant.ofEpochMilli(now.get()));
+        Stream.of(Hubs.INPUT, Hubs.SHARDS, Hubs.OUTPUT)
+                .forEach(name -> hub.createHub(
+                        name, HubSpec.of(name.equals(Hubs.SHARDS) ? 3 : 2).withRetention(Duration.ofDays(30))));
+        pipeline = new Pipeline(new Connections(Map.of(
+                Variable.EVENT_HUBS_CONNECTION_STRING.key(),
+                hub.connectionString(),
+                Variable.REDIS_URL.key(),
+                redisUrl,
+                Variable.DATA_DIR.key(),
+                folder.toString())));
+    }
+
+    void startWorker() {
+        workers.push(new Worker(pipeline, Config.defaults(), Duration.ofMillis(300)));
+    }
+
+    void stopWorker() {
+        workers.pop().close();
+    }
+
+    void send(int partition, long arrival, String body) {
+        now.accumulateAndGet(arrival, Math::max);
+        pipeline.hubs().publish(List.of(new Outgoing(Hubs.INPUT, partition, body.getBytes(UTF_8))));
+    }
+
+    void send(List<Click> clicks) {
+        Lists.partition(clicks, 20)
+                .forEach(batch -> send(
+                        batch.hashCode(),
+                        batch.get(batch.size() - 1).timestamp(),
+                        batch.stream().map(Click::json).collect(joining("\n"))));
+    }
+
+    void awaitRead(long events) {
+        await().atMost(PATIENCE)
+                .ignoreExceptions()
+                .until(() -> pipeline.state().progress().count("read") == events);
+    }
+
+    void awaitHistoryOf(List<Click> clicks) {
+        now.addAndGet(3 * TIMEOUT);
+        await().atMost(PATIENCE).pollInterval(Duration.ofMillis(500)).untilAsserted(() -> {
+            assertThat(ExpectedSession.sorted(rows("sessions").stream()
+                            .map(ExpectedSession::fromRow)
+                            .toList()))
+                    .isEqualTo(ExpectedSession.sorted(ExpectedSession.of(clicks, TIMEOUT)));
+            assertThat(rows("events")).hasSameSizeAs(clicks);
+        });
+    }
+
+    void awaitStatus(String words) {
+        await().atMost(PATIENCE)
+                .untilAsserted(() -> assertThat(PipelineStatus.of(pipeline, Plan.of(Config.defaults()), now.get())
+                                .summary())
+                        .contains(words));
+    }
+
+    List<Map<String, Object>> rows(String table) {
+        List<Map<String, Object>> rows = new ArrayList<>();
+        pipeline.history().existing(table).ifPresent(found -> found.forEachRow(rows::add));
+        return rows;
+    }
+
+    @Override
+    public void close() {
+        workers.forEach(Worker::close);
+        pipeline.close();
+        hub.close();
+    }
+}

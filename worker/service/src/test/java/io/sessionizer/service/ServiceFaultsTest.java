@@ -1,0 +1,306 @@
+package io.sessionizer.service;
+
+import static io.sessionizer.service.RealParts.PATIENCE;
+import static io.sessionizer.service.RealParts.START;
+import static io.sessionizer.service.RealParts.TIMEOUT;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+import static org.awaitility.Awaitility.await;
+
+import com.azure.messaging.eventhubs.PartitionProperties;
+import com.google.common.collect.Lists;
+import io.sessionizer.localhub.HubSpec;
+import io.sessionizer.localtools.RedisServer;
+import io.sessionizer.service.config.Config;
+import io.sessionizer.service.hub.Hubs;
+import io.sessionizer.service.hub.Outgoing;
+import io.sessionizer.service.pack.PackHeader;
+import io.sessionizer.service.pack.Packs;
+import io.sessionizer.service.pack.Sharding;
+import io.sessionizer.service.state.RedisShard;
+import io.sessionizer.service.support.SetupException;
+import io.sessionizer.testparts.Click;
+import io.sessionizer.testparts.Clicks;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import redis.clients.jedis.Jedis;
+import redis.clients.jedis.Protocol;
+
+/** Faults of the services themselves, against whole workers. These mostly wait, so they run side by side. */
+@Execution(ExecutionMode.CONCURRENT)
+class ServiceFaultsTest {
+    private static final List<Click> CLICKS = Clicks.withLogins(new Random(1), 200, 2000, START, TIMEOUT / 8, false);
+
+    private Path folder;
+    private RedisServer redis;
+    private RealParts parts;
+
+    @BeforeEach
+    void start(@TempDir Path temporary) throws IOException {
+        folder = temporary;
+        redis = RedisServer.start(folder.resolve("redis"), 0);
+        parts = new RealParts(folder, redis.url());
+    }
+
+    @AfterEach
+    void stop() {
+        parts.close();
+        redis.close();
+    }
+
+    private static Click click(int number, long minute) {
+        return new Click("m" + number, "page_view", "u", null, "web", START + minute * 60_000, 1);
+    }
+
+    private void onRedis(Consumer<Jedis> command) {
+        try (Jedis client = new Jedis(URI.create(redis.url()))) {
+            command.accept(client);
+        }
+    }
+
+    @Test
+    void statusNamesAStalledPartitionAndTheWatchdogReopensIt() {
+        List<Click> clicks =
+                IntStream.range(0, 8).mapToObj(i -> click(i, 20L * i)).toList();
+        parts.startWorker();
+        IntStream.range(0, 2)
+                .forEach(i ->
+                        parts.send(i, clicks.get(i).timestamp(), clicks.get(i).json()));
+        parts.awaitRead(2);
+        parts.awaitStatus("keeping up");
+
+        parts.hub.stallReaders(Hubs.INPUT, Hubs.DEFAULT_GROUP, 1);
+        IntStream.range(2, 8)
+                .forEach(i ->
+                        parts.send(i, clicks.get(i).timestamp(), clicks.get(i).json()));
+
+        parts.awaitStatus("Input partition 1 is 2h behind, with 3 messages to read");
+        parts.awaitHistoryOf(clicks);
+    }
+
+    @Test
+    void aPartitionThatIsAddedIsReadFromItsStart() {
+        parts.startWorker();
+        parts.send(0, START, click(0, 0).json());
+        parts.awaitRead(1);
+        parts.hub.createHub(Hubs.INPUT, HubSpec.of(3).withRetention(Duration.ofDays(30)));
+        try (Hubs producer = new Hubs(parts.hub.connectionString())) {
+            producer.publish(
+                    List.of(new Outgoing(Hubs.INPUT, 2, click(1, 1).json().getBytes(UTF_8))));
+        }
+        parts.awaitRead(2);
+        parts.awaitHistoryOf(List.of(click(0, 0), click(1, 1)));
+    }
+
+    @Test
+    void replicasGoFromOneToThreeAndBack() {
+        List<List<Click>> quarters = Lists.partition(CLICKS, 500);
+        for (int i = 0; i < 4; i++) {
+            if (i < 3) {
+                parts.startWorker();
+            } else {
+                parts.stopWorker();
+                parts.stopWorker();
+            }
+            parts.send(quarters.get(i));
+            parts.awaitRead(500L * (i + 1));
+        }
+        parts.awaitHistoryOf(CLICKS);
+    }
+
+    @Test
+    void redisIsKilledAndThenEmptied() throws IOException {
+        parts.startWorker();
+        parts.send(CLICKS.subList(0, 1000));
+        parts.awaitRead(1000);
+        redis.process().kill();
+        parts.awaitStatus("Redis does not answer");
+        parts.send(CLICKS.subList(1000, 1500));
+        redis = RedisServer.start(folder.resolve("redis"), redis.port());
+        parts.awaitRead(1500);
+        await().atMost(PATIENCE)
+                .until(() -> IntStream.range(0, 3)
+                        .allMatch(shard ->
+                                parts.pipeline.snapshots().latest(shard).isPresent()));
+
+        onRedis(Jedis::flushAll);
+        parts.send(CLICKS.subList(1500, 2000));
+        parts.awaitHistoryOf(CLICKS);
+    }
+
+    @Test
+    void aFullRedisABusyHubAndUnwritableHistoryEachOnlyDelay() throws IOException {
+        parts.startWorker();
+        Path blocked = Files.createFile(folder.resolve("history/events/data"));
+        parts.send(CLICKS.subList(0, 1000));
+        parts.awaitRead(1000);
+
+        onRedis(client -> client.configSet("maxmemory", "1"));
+        parts.send(CLICKS.subList(1000, 2000));
+        parts.awaitStatus("It is full");
+        parts.hub.setBusy(true);
+        onRedis(client -> client.configSet("maxmemory", "0"));
+        await().during(Duration.ofSeconds(3))
+                .atMost(PATIENCE)
+                .until(() -> parts.rows("events").isEmpty());
+
+        parts.hub.setBusy(false);
+        Files.delete(blocked);
+        parts.awaitHistoryOf(CLICKS);
+    }
+
+    @Test
+    void aShardWaitsWhileItsStagedRowsAreOverTheirBound() throws IOException {
+        parts.startWorker();
+        Path blocked = Files.createFile(folder.resolve("history/events/data"));
+        Random random = new Random(1);
+        byte[] noise = new byte[370_000];
+        for (int i = 0; i < 170; i++) {
+            random.nextBytes(noise);
+            parts.send(
+                    0,
+                    START,
+                    "{\"user_id\":1,\"noise\":\"" + Base64.getEncoder().encodeToString(noise) + "\"}");
+        }
+        LongSupplier staged = () -> IntStream.range(0, 3)
+                .mapToLong(shard -> parts.pipeline.state().shard(shard).staged().bytes())
+                .sum();
+        await().atMost(PATIENCE).until(() -> staged.getAsLong() > RedisShard.MAX_STAGED_BYTES);
+        await().during(Duration.ofSeconds(3))
+                .atMost(PATIENCE)
+                .until(() -> staged.getAsLong() < RedisShard.MAX_STAGED_BYTES + (6 << 20));
+
+        Files.delete(blocked);
+        parts.awaitRead(170);
+    }
+
+    @Test
+    void anIncompressibleEventAtTheHubsLimitIsRejectedAndThePartitionMovesOn() {
+        parts.startWorker();
+        byte[] noise = new byte[1_020_000];
+        new Random(1).nextBytes(noise);
+        String text = Base64.getEncoder().encodeToString(noise).substring(0, noise.length);
+        parts.send(0, START, "{\"user_id\":1,\"noise\":\"" + text + "\"}");
+        parts.send(0, START, click(0, 0).json());
+        parts.awaitHistoryOf(List.of(click(0, 0)));
+        assertThat(parts.rows("rejected")).extracting("reason").containsExactly("too_large");
+    }
+
+    @Test
+    void inputThatExpiredUnreadIsRecorded() {
+        parts.startWorker();
+        parts.send(0, START, click(0, 0).json());
+        parts.awaitRead(1);
+        parts.stopWorker();
+        parts.hub.createHub(Hubs.INPUT, HubSpec.of(2).withRetention(Duration.ofHours(1)));
+        IntStream.range(1, 4).forEach(i -> parts.send(0, START, click(i, 0).json()));
+        parts.now.addAndGet(Duration.ofHours(5).toMillis());
+        await().atMost(PATIENCE).until(() -> parts.pipeline.hubs().oldestSequence(Hubs.INPUT, 0) == 4);
+
+        parts.startWorker();
+        parts.awaitHistoryOf(List.of(click(0, 0)));
+        assertThat(parts.rows("rejected"))
+                .extracting("reason", "detail")
+                .containsExactly(
+                        tuple("expired", "messages 1 to 3 passed the input hub's retention before they were read"));
+    }
+
+    @Test
+    void aShardWhosePacksExpiredStopsAndSaysWhy() {
+        parts.startWorker();
+        await().atMost(PATIENCE).until(() -> parts.pipeline.state().progress().clock() > 0);
+        parts.stopWorker();
+        parts.hub.createHub(Hubs.SHARDS, HubSpec.of(3).withRetention(Duration.ofHours(1)));
+        parts.pipeline.hubs().publish(new Packs(new Sharding(3), 0).build(PackHeader.ofHandOffs(1), true));
+        parts.now.addAndGet(Duration.ofHours(5).toMillis());
+        await().atMost(PATIENCE)
+                .until(() -> parts.pipeline.hubs().describePartitions(Hubs.SHARDS).values().stream()
+                        .allMatch(PartitionProperties::isEmpty));
+
+        parts.startWorker();
+        parts.send(0, START, click(0, 0).json());
+        parts.awaitStatus("passed the retention of the shards hub");
+        await().during(Duration.ofSeconds(5))
+                .atMost(PATIENCE)
+                .until(() -> parts.pipeline.state().progress().count("read") == 0);
+    }
+
+    @Test
+    void aMissingBranchHubAndAnEvictingRedisAreRefusedAtTheStart() {
+        Config branching =
+                Config.defaults().withYaml("c", "windows: {sessions: {branches: {b: {when: bounce, hub: bounces}}}}");
+        assertThatThrownBy(() -> new Worker(parts.pipeline, branching, Duration.ZERO))
+                .isInstanceOf(SetupException.class)
+                .hasMessageContaining("the hub 'bounces'");
+        onRedis(client -> client.configSet("maxmemory-policy", "allkeys-lru"));
+        assertThatThrownBy(parts::startWorker).hasMessageContaining("noeviction");
+    }
+
+    @Test
+    void aRedisClusterWorksAsOneNodeDoes() throws IOException {
+        List<RedisServer> nodes = new ArrayList<>();
+        try {
+            for (int i = 0; i < 3; i++) {
+                int busPort = freePort();
+                nodes.add(RedisServer.start(
+                        folder.resolve("node" + i),
+                        0,
+                        "--cluster-enabled",
+                        "yes",
+                        "--cluster-port",
+                        Integer.toString(busPort)));
+                try (Jedis node = new Jedis(URI.create(nodes.get(i).url()));
+                        Jedis first = new Jedis(URI.create(nodes.get(0).url()))) {
+                    node.clusterAddSlotsRange(5462 * i, Math.min(16383, 5462 * i + 5461));
+                    first.sendCommand(
+                            Protocol.Command.CLUSTER,
+                            "MEET",
+                            "127.0.0.1",
+                            Integer.toString(nodes.get(i).port()),
+                            Integer.toString(busPort));
+                }
+            }
+            await().atMost(PATIENCE)
+                    .until(() -> nodes.stream().allMatch(server -> {
+                        try (Jedis node = new Jedis(URI.create(server.url()))) {
+                            return node.clusterInfo().contains("cluster_state:ok");
+                        }
+                    }));
+            try (RealParts clustered =
+                    new RealParts(folder.resolve("clustered"), nodes.get(0).url())) {
+                clustered.startWorker();
+                clustered.send(CLICKS);
+                clustered.awaitHistoryOf(CLICKS);
+                clustered.awaitStatus("keeping up");
+            }
+        } finally {
+            nodes.forEach(RedisServer::close);
+        }
+    }
+
+    private static int freePort() throws IOException {
+        try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return probe.getLocalPort();
+        }
+    }
+}

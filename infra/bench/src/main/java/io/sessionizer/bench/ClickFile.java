@@ -18,22 +18,25 @@ final class ClickFile {
     private static final long START = Instant.parse("2026-08-01T00:00:00Z").toEpochMilli();
     private static final List<String> CHANNELS = List.of("web", "web", "web", "mobile", "mobile", "store");
 
-    private record Visit(long nextClick, int customer, String channel, int clicksLeft) {}
+    private record Visit(long nextClick, int customer, String channel, int clicksLeft, int logsInWith) {}
 
     private ClickFile() {}
 
-    static Path write(Path file, int events) throws IOException {
+    static void write(Path file, int events, double loginRate) throws IOException {
         Random random = new Random(1);
         PriorityQueue<Visit> visits = new PriorityQueue<>(Comparator.comparingLong(Visit::nextClick));
         double nextVisit = START;
         try (Writer out = Files.newBufferedWriter(file)) {
             for (int i = 0; i < events; i++) {
                 while (visits.isEmpty() || nextVisit <= visits.element().nextClick()) {
+                    int length = 1 + (int) (random.nextExponential() * 9.5);
+                    int logsInWith = random.nextDouble() < loginRate ? 1 + random.nextInt(length) : 0;
                     visits.add(new Visit(
                             (long) nextVisit,
                             random.nextInt(events / 20 + 1),
                             CHANNELS.get(random.nextInt(CHANNELS.size())),
-                            1 + (int) (random.nextExponential() * 9.5)));
+                            length,
+                            logsInWith));
                     nextVisit += random.nextExponential() * Duration.ofDays(10).toMillis() / events;
                 }
                 Visit visit = visits.remove();
@@ -41,11 +44,14 @@ final class ClickFile {
                 if (visit.clicksLeft() > 1) {
                     long pause = (long) (random.nextExponential() * (random.nextInt(33) == 0 ? 900_000 : 40_000));
                     visits.add(new Visit(
-                            visit.nextClick() + 1 + pause, visit.customer(), visit.channel(), visit.clicksLeft() - 1));
+                            visit.nextClick() + 1 + pause,
+                            visit.customer(),
+                            visit.channel(),
+                            visit.clicksLeft() - 1,
+                            visit.logsInWith()));
                 }
             }
         }
-        return file;
     }
 
     private static Click click(Visit visit, Random random) {
@@ -59,7 +65,7 @@ final class ClickFile {
         return new Click(
                 messageId,
                 event,
-                known ? "cust_" + number : null,
+                (known || visit.clicksLeft() <= visit.logsInWith()) ? "cust_" + number : null,
                 known ? null : "anon_" + number,
                 visit.channel(),
                 visit.nextClick(),

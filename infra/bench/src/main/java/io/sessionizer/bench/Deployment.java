@@ -1,0 +1,129 @@
+package io.sessionizer.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Preconditions;
+import io.sessionizer.localhub.HubSpec;
+import io.sessionizer.localhub.LocalHub;
+import io.sessionizer.localtools.ChildProcess;
+import io.sessionizer.localtools.Folders;
+import io.sessionizer.localtools.RedisServer;
+import io.sessionizer.service.connect.Connections;
+import io.sessionizer.service.connect.Pipeline;
+import io.sessionizer.service.connect.Variable;
+import io.sessionizer.service.hub.Hubs;
+import io.sessionizer.testparts.Azurite;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The local hub, a Redis, storage and any number of real processes, in a folder that goes when it is closed. */
+final class Deployment implements AutoCloseable {
+    static final int PARTITIONS = 4;
+    static final Duration PATIENCE = Duration.ofMinutes(10);
+
+    final Path folder = Files.createTempDirectory("sessionizer-bench");
+    final Map<String, String> variables = new HashMap<>();
+    final Pipeline pipeline;
+    final @Nullable Azurite azurite;
+    LocalHub hub;
+    RedisServer redis;
+
+    private final AtomicLong clockOffset = new AtomicLong();
+    private final Deque<ChildProcess> processes = new ArrayDeque<>();
+
+    Deployment(boolean onAzurite) throws IOException {
+        hub = startHub(0);
+        Stream.of(Hubs.INPUT, Hubs.SHARDS, Hubs.OUTPUT)
+                .forEach(name -> hub.createHub(name, HubSpec.of(PARTITIONS).withRetention(Duration.ofDays(3650))));
+        redis = RedisServer.start(folder.resolve("redis"), 0);
+        azurite = onAzurite ? Azurite.start(folder.resolve("azurite")) : null;
+        variables.put(Variable.EVENT_HUBS_CONNECTION_STRING.key(), hub.connectionString());
+        variables.put(Variable.REDIS_URL.key(), redis.url());
+        variables.put(Variable.LAND_EVERY.key(), "3s");
+        variables.put(
+                (onAzurite ? Variable.STORAGE_CONNECTION_STRING : Variable.DATA_DIR).key(),
+                azurite != null ? azurite.connectionString() : folder.toString());
+        pipeline = new Pipeline(new Connections(variables));
+    }
+
+    LocalHub startHub(int port) throws IOException {
+        return LocalHub.start(folder.resolve("hub"), port, () -> Instant.ofEpochMilli(hubTime()));
+    }
+
+    long hubTime() {
+        return System.currentTimeMillis() + clockOffset.get();
+    }
+
+    /** The hub's clock runs on from there. */
+    void setHubTime(long time) {
+        clockOffset.set(time - System.currentTimeMillis());
+    }
+
+    /** One event a message, arriving when the last of them happened. */
+    void send(List<String> clicks) {
+        setHubTime(Workload.parse(clicks.get(clicks.size() - 1)).timestamp());
+        pipeline.hubs()
+                .sendAnywhere(
+                        Hubs.INPUT,
+                        clicks.stream().map(line -> line.getBytes(UTF_8)).toList())
+                .block();
+    }
+
+    ChildProcess start(String javaOptions, String... arguments) throws IOException {
+        ProcessBuilder command = new ProcessBuilder(Stream.concat(
+                        Stream.of(Path.of(System.getProperty("sessionizer.root"), "sessionizer")
+                                .toString()),
+                        Stream.of(arguments))
+                .toList());
+        command.environment().putAll(variables);
+        command.environment().put("JAVA_OPTS", javaOptions);
+        processes.push(ChildProcess.start(command, folder.resolve(arguments[0] + processes.size() + ".log")));
+        return processes.element();
+    }
+
+    /** Returns how long it took. */
+    static Duration waitUntil(BooleanSupplier condition, Duration between) throws InterruptedException {
+        long began = System.nanoTime();
+        while (!condition.getAsBoolean()) {
+            Preconditions.checkState(
+                    System.nanoTime() - began < PATIENCE.toNanos(), "nothing happened for %s", PATIENCE);
+            Thread.sleep(between.toMillis());
+        }
+        return Duration.ofNanos(System.nanoTime() - began);
+    }
+
+    long count(String counter) {
+        return pipeline.state().progress().count(counter);
+    }
+
+    long landed(String table) {
+        return pipeline.history()
+                .existing(table)
+                .map(found -> found.iceberg().currentSnapshot())
+                .map(snapshot -> Long.valueOf(snapshot.summary().get("total-records")))
+                .orElse(0L);
+    }
+
+    @Override
+    public void close() throws IOException {
+        processes.forEach(ChildProcess::close);
+        pipeline.close();
+        Optional.ofNullable(azurite).ifPresent(Azurite::close);
+        redis.close();
+        hub.close();
+        Folders.delete(folder);
+    }
+}

@@ -7,6 +7,7 @@ import com.google.common.collect.Maps;
 import io.sessionizer.api.request.ApiException;
 import io.sessionizer.service.hub.HubMessage;
 import io.sessionizer.service.hub.Hubs;
+import io.sessionizer.service.support.Failures;
 import java.io.IOException;
 import java.io.Writer;
 import java.time.Duration;
@@ -16,11 +17,14 @@ import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The output hub as server-sent events. Each client pulls a page at a time on its own thread, so none waits for another. */
 public final class Broadcast implements AutoCloseable {
     static final int MAX_CLIENTS = 50;
 
+    private static final Logger LOG = LoggerFactory.getLogger(Broadcast.class);
     private static final long RECENT_BYTES = 32 << 20;
     private static final long PAGE_BYTES = 2 << 20;
     /** Only a write finds that a client has gone, and proxies end a silent response. */
@@ -32,7 +36,6 @@ public final class Broadcast implements AutoCloseable {
     private final RecentMessages recent;
     private final CatchUp catchUp;
     private final Semaphore places = new Semaphore(MAX_CLIENTS);
-    private volatile boolean closed;
 
     public Broadcast(Hubs hubs, String group) {
         this(hubs, group, RECENT_BYTES);
@@ -51,7 +54,7 @@ public final class Broadcast implements AutoCloseable {
 
     /** From the cursor, or else from now. Whatever can be refused is refused here, before a byte is sent. */
     public Client join(@Nullable String cursor) {
-        Map<Integer, PartitionProperties> partitions = hubs.describePartitions(Hubs.OUTPUT);
+        Map<Integer, PartitionProperties> partitions = describe();
         StreamCursor place = StreamCursor.of(cursor, partitions);
         if (!places.tryAcquire()) {
             throw new ApiException(429, null, "%d streams are open, which is the limit.".formatted(MAX_CLIENTS));
@@ -59,9 +62,18 @@ public final class Broadcast implements AutoCloseable {
         return new Client(place, Maps.transformValues(partitions, PartitionProperties::getLastEnqueuedSequenceNumber));
     }
 
+    private Map<Integer, PartitionProperties> describe() {
+        try {
+            return hubs.describePartitions(Hubs.OUTPUT);
+        } catch (RuntimeException e) {
+            LOG.warn("A stream cannot start: {}", Failures.describe(e));
+            throw new ApiException(503, null, "The output hub does not answer.");
+        }
+    }
+
     @Override
     public void close() {
-        closed = true;
+        recent.end();
         catchUp.close();
     }
 
@@ -80,7 +92,7 @@ public final class Broadcast implements AutoCloseable {
             // An id with no data lets a client resume that has had no message yet.
             out.write("retry: 1000\nid: " + cursor + "\n\n");
             out.flush();
-            while (!closed && Instant.now().isBefore(until)) {
+            while (!recent.hasEnded() && Instant.now().isBefore(until)) {
                 List<Integer> missing = recent.missing(cursor, endsAtJoin);
                 for (int partition : missing) {
                     write(catchUp.page(cursor, partition, PAGE_BYTES), out);

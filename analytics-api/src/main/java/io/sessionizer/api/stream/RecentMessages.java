@@ -27,6 +27,7 @@ final class RecentMessages {
     private final Map<Integer, Partition> partitions = new HashMap<>();
     private final Deque<HubMessage> oldestFirst = new ArrayDeque<>();
     private long bytes;
+    private boolean ended;
 
     RecentMessages(long capacityBytes) {
         this.capacityBytes = capacityBytes;
@@ -84,12 +85,23 @@ final class RecentMessages {
         return partition != null && partition.held.containsKey(sequence);
     }
 
-    /** Returns when something is past the cursor, or the time is up. */
+    /** Returns when something is past the cursor, no more will come, or the time is up. */
     synchronized void awaitNews(StreamCursor cursor, Duration patience) throws InterruptedException {
         long deadline = System.nanoTime() + patience.toNanos();
-        for (long left = patience.toNanos(); left > 0 && !hasNews(cursor); left = deadline - System.nanoTime()) {
+        for (long left = patience.toNanos();
+                left > 0 && !ended && !hasNews(cursor);
+                left = deadline - System.nanoTime()) {
             TimeUnit.NANOSECONDS.timedWait(this, left);
         }
+    }
+
+    synchronized void end() {
+        ended = true;
+        notifyAll();
+    }
+
+    synchronized boolean hasEnded() {
+        return ended;
     }
 
     private boolean hasNews(StreamCursor cursor) {

@@ -166,6 +166,15 @@ class BroadcastTest {
         assertThat(broadcast.join(null)).isNotNull();
     }
 
+    @Test
+    void withNoHubClientsAreToldToComeBack(@TempDir Path folder) throws IOException {
+        try (LocalHub empty = LocalHub.start(folder, 0);
+                Hubs none = new Hubs(empty.connectionString());
+                Broadcast orphan = new Broadcast(none, Hubs.DEFAULT_GROUP)) {
+            assertThatThrownBy(() -> orphan.join(null)).hasFieldOrPropertyWithValue("status", 503);
+        }
+    }
+
     private void follow(Flux<HubMessage> messages) {
         messages.subscribe(broadcast::add, closed -> {});
     }

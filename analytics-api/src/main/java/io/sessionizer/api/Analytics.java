@@ -1,5 +1,10 @@
 package io.sessionizer.api;
 
+import java.util.stream.Stream;
+import java.io.UncheckedIOException;
+
+import com.azure.core.exception.AzureException;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Suppliers;
 import io.sessionizer.api.query.Funnel;
@@ -105,10 +110,10 @@ public final class Analytics implements AutoCloseable {
         parameters.allowing(List.of());
         PipelineStatus now = status.get();
         Map<String, @Nullable Object> meta = store.meta();
-        meta.put("healthy", now.isHealthy());
-        meta.put("summary", now.summary());
-        return new Answer(
-                STATUS_COLUMNS, now.findings().stream().map(Analytics::rowOf).toList(), null, meta);
+        Finding own = store.finding();
+        meta.put("healthy", now.isHealthy() && own.healthy());
+        meta.put("summary", now.isHealthy() && !own.healthy() ? own.detail() : now.summary());
+        return new Answer(STATUS_COLUMNS, Stream.concat(now.findings().stream(), Stream.of(own)).map(Analytics::rowOf).toList(), null, meta);
     }
 
     private static @Nullable Object[] rowOf(Finding finding) {
@@ -134,7 +139,9 @@ public final class Analytics implements AutoCloseable {
     private Answer read(Function<Look, Answer> question) {
         try (Look look = store.read()) {
             return question.apply(look);
-        }
+} catch (UncheckedIOException | AzureException e) {
+throw new ApiException(503, null, "History's storage does not answer.");
+}
     }
 
     @Override

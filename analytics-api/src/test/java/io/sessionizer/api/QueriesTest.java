@@ -65,7 +65,7 @@ class QueriesTest {
                 windows:
                   sessions:
                     allowed_lateness: 12h
-                    aggregates: {kinds: {distinct: event}, times: {list: timestamp, limit: 2}, prices: {list: properties.price, type: decimal, limit: 2}}
+                    aggregates: {kinds: {distinct: event}, who: {first: identity}, times: {list: timestamp, limit: 2}, prices: {list: properties.price, type: decimal, limit: 2}}
                     branches: {bought: revenue > 0}
                   products: {type: tumbling, size: 6h, key: [properties.product_id]}
                 """, false);
@@ -215,7 +215,8 @@ class QueriesTest {
 
     static Stream<Arguments> filters() {
         return Stream.<Map.Entry<String, Predicate<ExpectedSession>>>of(
-                        Map.entry("channel=web", session -> session.channel().equals("web")),
+                        Map.entry("started_at==ended_at", session -> session.start() == session.end()),
+Map.entry("channel=web", session -> session.channel().equals("web")),
                         Map.entry(
                                 "!(user_id == 'c1') && event_count > 2.5",
                                 session -> !session.identity().equals("user:c1") && session.events() > 2),
@@ -325,6 +326,21 @@ class QueriesTest {
     }
 
     @Test
+    void twoEventsOfOneMillisecondCanTakeTwoSteps() throws IOException {
+        assertThat(rows(live.analytics.funnel(inPeriod(), new ObjectMapper().readTree("{\"steps\": [\"page_view\", \"page_view\"]}"))).get(1))
+                .containsEntry("count", (int) SESSIONS.stream().filter(session -> count(session, "page_view") >= 2).count());
+        assertThatThrownBy(() -> live.analytics.funnel(inPeriod(), new ObjectMapper().readTree("{\"steps\": [\"a\"], \"filter\": {\"channel\": \"web\"}}"))).hasMessageStartingWith("filter: ");
+    }
+
+    @Test
+    void aGroupThatFellToNothingIsStillCompared() {
+        assertThat(rows(live.analytics.metrics(parameters("from=2026-11-10", "to=2026-12-10", "metrics=sessions", "group_by=window", "compare=previous"))))
+                .extracting("window", "sessions", "previous_sessions").containsExactly(tuple("sessions", 0, SESSIONS.size()));
+        assertThat(rows(live.analytics.metrics(parameters("from=2026-11-10", "to=2026-12-10", "metrics=sessions", "interval=week", "compare=previous"))).stream().mapToInt(row -> (int) row.get("previous_sessions")).sum())
+                .isEqualTo(SESSIONS.size());
+    }
+
+    @Test
     void rejectionsAndTheSchema() {
         assertThat(rows(live.analytics.rejected(inPeriod())))
                 .extracting("reason", "count")
@@ -355,6 +371,7 @@ class QueriesTest {
             filter=1; DROP TABLE x # filter # is not CEL
             filter=kinds == 1 # filter # a list cannot be compared
             filter=channel.matches('(') # filter # not a regular expression
+            filter=channel.matches('(a{100}){100}') # filter # multiply to at most
             filter=event_count + 1 > 2 # filter # + cannot be used here
             """)
     void aBadParameterIsNamedWithItsChoices(String pair, String parameter, String complaint) {
@@ -367,7 +384,7 @@ class QueriesTest {
 
     @Test
     void aRoleForTotalsCannotAskAboutACustomer() {
-        for (String pair : List.of("group_by=user_id", "filter=anonymous_id=c1")) {
+        for (String pair : List.of("group_by=user_id", "group_by=who", "filter=anonymous_id=c1")) {
             assertThatThrownBy(() -> live.analytics.metrics(
                             new Parameters(parameters(pair).values(), false)))
                     .hasMessageContaining("customer-level");

@@ -1,5 +1,7 @@
 package io.sessionizer.api.query;
 
+import io.sessionizer.service.plan.RowPlan;
+
 import static java.util.Objects.requireNonNull;
 
 import io.sessionizer.api.request.ApiException;
@@ -24,10 +26,12 @@ final class Dimensions {
             .toList();
 
     private final Map<String, Operand> byName = new LinkedHashMap<>();
-    private final boolean mayReadCustomers;
+    private final RowPlan rows;
+private final boolean mayReadCustomers;
 
     Dimensions(WindowPlan window, boolean mayReadCustomers) {
-        this.mayReadCustomers = mayReadCustomers;
+        this.rows = window.rows();
+this.mayReadCustomers = mayReadCustomers;
         columnsOf(window).forEach(column -> byName.put(column.name(), Operand.of(column)));
         window.rows()
                 .branches()
@@ -56,7 +60,7 @@ final class Dimensions {
 
     Operand get(String parameter, String name) {
         Operand operand = requireNonNull(byName.get(Parameters.among(parameter, name, byName.keySet())));
-        if (NAME_A_CUSTOMER.contains(name)) {
+        if (NAME_A_CUSTOMER.contains(name) || rows.showsIdentity(name)) {
             requireCustomers(parameter, name);
         }
         return operand;

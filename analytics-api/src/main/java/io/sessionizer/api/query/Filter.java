@@ -1,5 +1,7 @@
 package io.sessionizer.api.query;
 
+import java.util.function.Predicate;
+
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.re2j.Matcher;
@@ -26,7 +28,9 @@ import org.jspecify.annotations.Nullable;
 /** Turns a condition in CEL into SQL. */
 final class Filter {
     private static final Pattern SHORTHAND = Pattern.compile("([\\w.]+)(==?|!=|:)([^\"'=\\s&|][^\"'&|]*)");
-    private static final String SUPPORTED =
+    private static final Pattern REPEAT = Pattern.compile("(\\d+),?}");
+private static final int MAX_REPEATS = 1_000;
+private static final String SUPPORTED =
             "comparisons, &&, ||, !, in, size, contains, startsWith, endsWith and matches";
 
     private final Function<List<String>, Operand> fields;
@@ -37,11 +41,11 @@ final class Filter {
         this.zone = zone;
     }
 
-    static Sql toSql(String parameter, String text, Function<List<String>, Operand> fields, ZoneId zone) {
-        Filter filter = new Filter(fields, zone);
+    static Sql toSql(String parameter, String text, Function<List<String>, Operand> fields, Predicate<String> isField, ZoneId zone) {
+Filter filter = new Filter(fields, zone);
         Matcher shorthand = SHORTHAND.matcher(text);
         try {
-            if (!shorthand.matches()) {
+            if (!shorthand.matches() || (shorthand.group(2).length() == 2 && isField.test(shorthand.group(3)))) {
                 return filter.condition(Syntax.parse(text));
             }
             Operand field = fields.apply(List.of(shorthand.group(1).split("\\.", -1)));
@@ -81,10 +85,10 @@ final class Filter {
         String function = tree.call().function();
         if (parts.size() == 1 && function.equals("size")) {
             Operand sized = operand(parts.get(0));
-            return new Operand(
-                    Sql.of("len({})", sized.list() ? sized.sql() : as(ColumnType.TEXT, sized)),
-                    ColumnType.INTEGER,
-                    false);
+            Sql length = sized.type() == null
+                    ? Sql.of("CASE WHEN starts_with({}, '[') AND json_valid({}) THEN json_array_length({}) ELSE len({}) END", sized.sql(), sized.sql(), sized.sql(), sized.sql())
+                    : Sql.of("len({})", sized.list() ? sized.sql() : as(ColumnType.TEXT, sized));
+            return new Operand(length, ColumnType.INTEGER, false);
         }
         if (parts.size() == 1 && function.equals("!_")) {
             return Operand.condition(Sql.of("NOT {}", condition(parts.get(0))));
@@ -165,6 +169,13 @@ final class Filter {
 
     private Sql pattern(CelExpr tree) {
         String pattern = String.valueOf(valueOf(tree));
+        double repeats = 1;
+        for (Matcher count = REPEAT.matcher(pattern); count.find(); ) {
+            repeats *= Math.max(1, Double.parseDouble(count.group(1)));
+        }
+        if (repeats > MAX_REPEATS) {
+            throw new ExpressionException("the counts in a regular expression may multiply to at most " + MAX_REPEATS + ".");
+        }
         try {
             return Sql.value(Pattern.compile(pattern).pattern());
         } catch (PatternSyntaxException e) {

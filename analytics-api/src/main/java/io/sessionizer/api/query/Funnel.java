@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
 /** How many sessions or users take some steps in order, each by the earliest event that follows the step before. */
 public final class Funnel {
     private static final int MAX_STEPS = 12;
-    /** An event's place is its millisecond times this, plus the first step it fits, so events of one millisecond are in step order. */
-    private static final int PLACES_PER_MILLISECOND = 16;
+    /** An event's place is its millisecond times this, plus its rank there, which follows the first step that it fits. */
+private static final int PLACES_PER_MILLISECOND = 1024;
 
     private static final List<Column> COLUMNS = List.of(
             Column.of("step", ColumnType.INTEGER),
@@ -92,12 +92,13 @@ public final class Funnel {
         List<Sql> tables = new ArrayList<>(List.of(Sql.of(
                 """
                 taken AS MATERIALIZED (
-                  SELECT unit, epoch_ms("timestamp") * {} + (CASE {} END) AS place, COLUMNS('^fits')
+                  SELECT unit, COLUMNS('^fits'), epoch_ms("timestamp") * {}
+                    + least(row_number() OVER (PARTITION BY unit, "timestamp" ORDER BY CASE {} END), {} - 1) AS place
                   FROM (SELECT session_id AS id, "timestamp", {} FROM {})
                   JOIN (SELECT {} AS unit, unnest(list_append(merged_ids, session_id)) AS id FROM {}) USING (id)
                   WHERE {})""",
                 perMillisecond,
-                Sql.join(" ", firstFit),
+                Sql.join(" ", firstFit), perMillisecond,
                 Sql.list(fits),
                 events,
                 unit,
@@ -145,8 +146,7 @@ public final class Funnel {
                 .ifPresent(where -> conditions.add(Filter.toSql(
                         "steps",
                         where,
-                        path -> field(path, selection.dimensions()),
-                        selection.period().zone())));
+                        path -> field(path, selection), name -> name.contains("."), selection.period().zone())));
         if (conditions.isEmpty()) {
             throw ApiException.bad("steps", "each is an event's name, or an object with 'event' or 'where'.");
         }
@@ -158,15 +158,15 @@ public final class Funnel {
                 Sql.all(conditions));
     }
 
-    private static Operand field(List<String> path, Dimensions dimensions) {
+    private static Operand field(List<String> path, Selection selection) {
         boolean standard = path.size() == 1
                 && Stream.of(StandardField.values())
                         .anyMatch(field -> field.label().equals(path.get(0)));
         // The event as it was sent holds its ids under any name, so only its properties are open to every role.
         boolean aboutTheEvent =
-                standard ? !path.get(0).endsWith("_id") : path.get(0).equals("properties");
+                standard ? !path.get(0).endsWith("_id") : path.get(0).equals("properties") && !selection.window().rows().readsIdentity(String.join(".", path));
         if (!aboutTheEvent) {
-            dimensions.requireCustomers("steps", String.join(".", path));
+            selection.dimensions().requireCustomers("steps", String.join(".", path));
         }
         if (standard) {
             return Operand.of(EventRows.TABLE.columns().get(Paging.indexOf(path.get(0), EventRows.TABLE.columns())));
@@ -179,12 +179,13 @@ public final class Funnel {
 
     private static Parameters withBody(Parameters query, JsonNode body) {
         Map<String, List<String>> values = new LinkedHashMap<>(query.values());
-        body.properties()
-                .forEach(field -> values.put(
-                        field.getKey(),
-                        (field.getValue().isArray() ? field.getValue().valueStream() : Stream.of(field.getValue()))
-                                .map(value -> value.asText(""))
-                                .toList()));
+        body.properties().forEach(field -> {
+            List<JsonNode> given = field.getValue().isArray() ? field.getValue().valueStream().toList() : List.of(field.getValue());
+            if (!field.getKey().equals("steps") && given.stream().anyMatch(JsonNode::isContainerNode)) {
+                throw ApiException.bad(field.getKey(), "it must be text, such as a condition in quotes.");
+            }
+            values.merge(field.getKey(), given.stream().map(value -> value.asText("")).toList(), (first, more) -> Stream.concat(first.stream(), more.stream()).toList());
+        });
         return new Parameters(values, query.mayReadCustomers());
     }
 

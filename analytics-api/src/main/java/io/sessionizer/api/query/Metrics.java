@@ -93,12 +93,11 @@ public final class Metrics {
             List<Sql> earlier = IntStream.range(0, metrics.size())
                     .mapToObj(i -> orNothing(Sql.of("before.{}", metricName(i)), metrics.get(i)))
                     .toList();
-            figures = Sql.of(
-                    "(SELECT now.*, {} FROM {} now LEFT JOIN {} before ON {})",
-                    Sql.list(earlier),
-                    figures,
-                    figures(selection.during(period.previous()).rows(look), period.previous()),
-                    Sql.all(same));
+            Stream<Sql> keys = keyNames().map(key -> Sql.of("coalesce(now.{}, before.{}) AS {}", key, key, key));
+            Stream<Sql> present = IntStream.range(0, metrics.size()).mapToObj(i -> Sql.of("{} AS {}", orNothing(Sql.of("now.{}", metricName(i)), metrics.get(i)), metricName(i)));
+            // A group that has fallen to nothing still gets its row.
+            figures = Sql.of("(SELECT {}, {} FROM {} now {} JOIN {} before ON {})", Sql.list(Stream.concat(keys, present).toList()), Sql.list(earlier), figures,
+                    interval.isEmpty() && !groups.isEmpty() ? Sql.of("FULL") : Sql.of("LEFT"), figures(selection.during(period.previous()).rows(look), period.previous()), Sql.all(same));
         }
         return page(figures, columns, meta);
     }
@@ -119,7 +118,7 @@ public final class Metrics {
     /** Columns k0, k1… for the step and the groups, and m0, m1… for the metrics. */
     private Sql figures(Sql rows, Period period) {
         List<Sql> keys = new ArrayList<>();
-        interval.ifPresent(steps -> keys.add(Interval.stepOf(steps.starts(period))));
+        interval.ifPresent(steps -> keys.add(Interval.stepOf(steps.startsLike(selection.period(), period))));
         Sql source = rows;
         for (Operand group : groups.values()) {
             Sql element = Sql.name(" element " + keys.size());
@@ -143,7 +142,7 @@ public final class Metrics {
                 "(SELECT {}, {} FROM range({}) steps({}) LEFT JOIN {} USING ({}))",
                 keyName(0),
                 Sql.list(filled),
-                Sql.number(interval.get().starts(period).size()),
+                Sql.number(interval.get().startsLike(selection.period(), period).size()),
                 keyName(0),
                 figures,
                 keyName(0));

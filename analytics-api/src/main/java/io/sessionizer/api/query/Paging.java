@@ -1,5 +1,9 @@
 package io.sessionizer.api.query;
 
+import java.util.ArrayList;
+import io.sessionizer.api.store.Look;
+import java.util.function.Predicate;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -31,6 +35,8 @@ record Paging(
         @Nullable List<Object> after) {
     private static final int DEFAULT_LIMIT = 100;
     private static final int MAX_LIMIT = 10_000;
+/** A page of very long rows ends early, with a cursor. */
+private static final int MAX_CHARACTERS = 16_000_000;
 
     static Paging of(Parameters parameters, List<Column> columns, boolean descending, String... orderedBy) {
         List<Column> order = Stream.of(orderedBy)
@@ -72,12 +78,38 @@ record Paging(
         return Iterables.indexOf(columns, column -> column.name().equals(name));
     }
 
-    /** One row more than the page, to know whether another follows. */
-    Sql select(List<Column> columns, Sql rows) {
-        return Sql.of("{} LIMIT {}", selectAll(columns, rows), Sql.number(limit + 1L));
+    /** A page of these rows. */
+    Answer read(Look look, List<Column> columns, Sql rows, Map<String, @Nullable Object> meta) {
+        return read(look, columns, rows, List.of(), meta);
     }
 
-    Sql selectAll(List<Column> columns, Sql rows) {
+    /** {@code others} come from elsewhere, and may be among the rows too. */
+    Answer read(Look look, List<Column> columns, Sql rows, List<@Nullable Object[]> others, Map<String, @Nullable Object> meta) {
+        // One row more than the page shows whether another follows.
+        return collect(look, columns, Sql.of("{} LIMIT {}", inOrder(columns, rows), Sql.number(limit + 1L)), row -> true, others, meta);
+    }
+
+    /** A page of those rows that pass a test which SQL cannot make. */
+    Answer readThose(Predicate<@Nullable Object[]> wanted, Look look, List<Column> columns, Sql rows, Map<String, @Nullable Object> meta) {
+        return collect(look, columns, inOrder(columns, rows), wanted, List.of(), meta);
+    }
+
+    private Answer collect(Look look, List<Column> columns, Sql query, Predicate<@Nullable Object[]> wanted, List<@Nullable Object[]> others, Map<String, @Nullable Object> meta) {
+        List<@Nullable Object[]> found = new ArrayList<>();
+        long[] characters = {0};
+        look.readWhile(query, row -> {
+            if (wanted.test(row)) {
+                found.add(row);
+                characters[0] += Stream.of(row).mapToLong(value -> String.valueOf(value).length()).sum();
+            }
+            return found.size() <= limit && (characters[0] < MAX_CHARACTERS || found.size() < 2);
+        });
+        int size = characters[0] < MAX_CHARACTERS ? limit : Math.max(1, found.size() - 1);
+        found.addAll(others);
+        return new Paging(size, order, descending, after).page(columns, found, meta);
+    }
+
+    private Sql inOrder(List<Column> columns, Sql rows) {
         Sql direction = descending ? Sql.of("DESC") : Sql.of("ASC");
         return Sql.of(
                 "SELECT {} FROM {} WHERE {} ORDER BY {}",
@@ -90,7 +122,7 @@ record Paging(
     }
 
     /** The rows may come from several places; those with the same place in the order are one. */
-    Answer page(List<Column> columns, List<@Nullable Object[]> rows, Map<String, @Nullable Object> meta) {
+    private Answer page(List<Column> columns, List<@Nullable Object[]> rows, Map<String, @Nullable Object> meta) {
         Comparator<List<Object>> ascending = Paging::compare;
         NavigableMap<List<Object>, @Nullable Object[]> sorted =
                 new TreeMap<>(descending ? ascending.reversed() : ascending);

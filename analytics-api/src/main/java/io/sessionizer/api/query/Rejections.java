@@ -55,10 +55,8 @@ public final class Rejections {
         }
         Paging paging = Paging.of(
                 parameters, columns, true, "arrived_at", "source_partition", "source_sequence", "source_index");
-        return paging.page(
-                columns,
-                look.query(
-                        paging.select(columns, Sql.of("(FROM {} WHERE reason = {})", rows, Sql.value(reason.get())))),
-                meta);
+        // Several windows may reject one event.
+        Sql once = Sql.of("(SELECT DISTINCT ON (source_partition, source_sequence, source_index) * FROM {} WHERE reason = {})", rows, Sql.value(reason.get()));
+        return paging.read(look, columns, once, meta);
     }
 }

@@ -1,5 +1,7 @@
 package io.sessionizer.api.query;
 
+import io.sessionizer.service.event.EventReader;
+
 import static java.util.Objects.requireNonNull;
 
 import io.sessionizer.api.request.Answer;
@@ -32,31 +34,22 @@ public record SessionEvents(Sessions sessions) {
         boolean knownToEvents = session.window().equals(look.plan().windows().get(0));
 
         // Staged rows first: one that lands meanwhile is then in the files.
-        List<@Nullable Object[]> rows = new ArrayList<>(
-                knownToEvents && !session.isFinal()
-                        ? sessions.shards().stagedEvents(session.keys(), session.ids())
-                        : List.of());
+        List<@Nullable Object[]> staged = knownToEvents && !session.isFinal() ? sessions.shards().stagedEvents(session.keys(), session.ids()) : List.of();
         long from = session.time("started_at");
         long to = session.time("ended_at") + (session.window().isSession() ? 1 : 0);
         Sql during = Sql.of(
                 "(FROM {} WHERE {})",
                 look.files(sessions.store().filesOf(EventRows.TABLE.name()), from, to, COLUMNS),
                 new Period(from, to, false, ZoneOffset.UTC).holds("timestamp"));
-        if (knownToEvents) {
-            rows.addAll(look.query(paging.select(
-                    COLUMNS,
-                    Sql.of(
-                            "(FROM {} WHERE session_id IN ({}))",
-                            during,
-                            Sql.list(session.ids().stream().map(Sql::value).toList())))));
-        } else {
-            addByKey(session, during, paging, rows);
+        if (!knownToEvents) {
+            return byKey(session, during, paging);
         }
-        return paging.page(COLUMNS, rows, look.meta(session.window()));
+        Sql own = Sql.of("(FROM {} WHERE session_id IN ({}))", during, Sql.list(session.ids().stream().map(Sql::value).toList()));
+        return paging.read(look, COLUMNS, own, staged, look.meta(session.window()));
     }
 
     /** In another window, an event is the session's if it falls within it, has its key and passes its filter. */
-    private void addByKey(Sessions.Found session, Sql during, Paging paging, List<@Nullable Object[]> rows) {
+    private Answer byKey(Sessions.Found session, Sql during, Paging paging) {
         WindowPlan window = session.window();
         List<Key> keys = session.keys();
         Sql candidates = !window.key().hasIdentity()
@@ -66,22 +59,18 @@ public record SessionEvents(Sessions sessions) {
                         during,
                         Sql.cell(ColumnType.TEXT, session.get("user_id")),
                         Sql.cell(ColumnType.TEXT, session.get("anonymous_id")));
-        sessions.look().forEachRow(paging.selectAll(COLUMNS, candidates), row -> {
-            Slice payload = Slice.of(String.valueOf(row[Paging.indexOf("payload", COLUMNS)]));
-            long arrival = (Long) requireNonNull(row[Paging.indexOf("arrived_at", COLUMNS)]);
-            if (rows.size() <= paging.limit()
-                    && sessions.look().plan().reader().read(payload, arrival, new Origin(0, 0, 0))
-                            instanceof Event event
-                    && window.readingOf(event, ExpressionFailures.IGNORED) != null) {
-                Key key = window.key().of(event, ExpressionFailures.IGNORED);
-                if (key != null
-                        && keys.contains(
-                                window.key().isDevice(event) && event.userId() != null
-                                        ? window.key().ofUser(key, event.userId())
-                                        : key)) {
-                    rows.add(row);
-                }
-            }
-        });
+        Look look = sessions.look();
+        return paging.readThose(row -> belongs(row, window, keys, look.plan().reader()), look, COLUMNS, candidates, look.meta(window));
+    }
+
+    private static boolean belongs(@Nullable Object[] row, WindowPlan window, List<Key> keys, EventReader reader) {
+        Slice payload = Slice.of(String.valueOf(row[Paging.indexOf("payload", COLUMNS)]));
+        long arrival = (Long) requireNonNull(row[Paging.indexOf("arrived_at", COLUMNS)]);
+        if (!(reader.read(payload, arrival, new Origin(0, 0, 0)) instanceof Event event) || window.readingOf(event, ExpressionFailures.IGNORED) == null) {
+            return false;
+        }
+        Key key = window.key().of(event, ExpressionFailures.IGNORED);
+        String user = event.userId();
+        return key != null && keys.contains(window.key().isDevice(event) && user != null ? window.key().ofUser(key, user) : key);
     }
 }

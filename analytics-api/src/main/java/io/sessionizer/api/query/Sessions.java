@@ -74,8 +74,7 @@ public record Sessions(Store store, OpenWindows shards, Look look) {
                 parameters.allowing(Selection.parametersWith("limit", "cursor")), look.plan(), Selection.EVERY_STATUS);
         List<Column> columns = Dimensions.columnsOf(selection.window());
         Paging paging = newestFirst(parameters, columns);
-        return paging.page(
-                columns, look.query(paging.select(columns, selection.rows(look))), look.meta(selection.window()));
+        return paging.read(look, columns, selection.rows(look), look.meta(selection.window()));
     }
 
     public Answer one(String id, Parameters parameters) {
@@ -120,13 +119,9 @@ public record Sessions(Store store, OpenWindows shards, Look look) {
                         announced,
                         Sql.list(superseded),
                         Sql.rows(columns, current.stream().map(Found::row).toList()));
-        List<@Nullable Object[]> page = new ArrayList<>(
-                look.query(paging.select(columns, selection.and(theirs).among(rows))));
         // While a replay runs, Redis may hold a session that history has already.
-        page.sort(Comparator.comparing(row -> new Found(window, row).isFinal()));
-        Map<Object, @Nullable Object[]> byId = new HashMap<>();
-        page.forEach(row -> byId.put(new Found(window, row).get("session_id"), row));
-        return paging.page(columns, new ArrayList<>(byId.values()), look.meta(window));
+        Sql once = Sql.of("(SELECT DISTINCT ON (session_id) * FROM {} ORDER BY session_id, status <> 'final')", selection.and(theirs).among(rows));
+        return paging.read(look, columns, once, look.meta(window));
     }
 
     Found find(String id, Parameters parameters) {

@@ -1,5 +1,7 @@
 package io.sessionizer.api.store;
 
+import java.util.function.Predicate;
+
 import io.sessionizer.history.TableFiles;
 import io.sessionizer.service.plan.Plan;
 import io.sessionizer.service.plan.WindowPlan;
@@ -99,7 +101,11 @@ public final class Look implements AutoCloseable {
         transaction.forEachRow(sql, action);
     }
 
-    public Map<String, @Nullable Object> meta(WindowPlan window) {
+    public void readWhile(Sql sql, Predicate<@Nullable Object[]> wantsMore) {
+transaction.readWhile(sql, wantsMore);
+}
+
+public Map<String, @Nullable Object> meta(WindowPlan window) {
         Map<String, @Nullable Object> meta = view.meta(window);
         meta.put("window", window.name());
         return meta;

@@ -44,7 +44,8 @@ final class OutputFeed implements AutoCloseable {
     private final Loop reader;
     private @Nullable Mark mark;
     private long markedAt = System.nanoTime() - MARK_EVERY.toNanos();
-    private OptionalLong caughtUpTo = OptionalLong.empty();
+    private long caughtUpAt = System.nanoTime();
+private OptionalLong caughtUpTo = OptionalLong.empty();
 
     OutputFeed(Pipeline pipeline, String group, Consumer<HubMessage> onMessage) {
         this.pipeline = pipeline;
@@ -55,6 +56,12 @@ final class OutputFeed implements AutoCloseable {
                         partition,
                         checkpoints.load(partition).orElse(Position.BEFORE_ALL).sequence()));
         received.putAll(taken);
+        pipeline.hubs().describePartitions(Hubs.OUTPUT, taken.keySet()).forEach((partition, log) -> {
+            long last = taken.getOrDefault(partition, -1L);
+            if (last >= 0 && Hubs.oldestSequence(log) > last + 1) {
+                LOG.warn("Partition {} of the output hub no longer reaches back to the API's checkpoint; sessions announced there that have not landed are missing until they do", partition);
+            }
+        });
         this.reader = Loop.start("reading the output hub", () -> {
             try (Stream<HubMessage> messages =
                     follower.after(Map.copyOf(received)).toStream()) {
@@ -89,12 +96,18 @@ final class OutputFeed implements AutoCloseable {
                 && mark.ends().entrySet().stream()
                         .allMatch(end -> taken.getOrDefault(end.getKey(), Long.MAX_VALUE) >= end.getValue())) {
             caughtUpTo = OptionalLong.of(Math.max(mark.clock(), caughtUpTo.orElse(0)));
-            mark = null;
+            caughtUpAt = markedAt;
+mark = null;
         }
         return caughtUpTo;
     }
 
-    /** Any replica may save these, for they say only what history is known to hold. */
+    /** By {@link System#nanoTime}, when the hub last held nothing that has not been passed. */
+long caughtUpAt() {
+return caughtUpAt;
+}
+
+/** Any replica may save these, for they say only what history is known to hold. */
     void saveCheckpoints(Collection<RecentRows> windows) {
         Map<Integer, Long> positions = new HashMap<>(taken);
         windows.forEach(window -> window.holdBack(positions));

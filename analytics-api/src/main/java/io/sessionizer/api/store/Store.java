@@ -1,5 +1,9 @@
 package io.sessionizer.api.store;
 
+import java.time.temporal.ChronoUnit;
+import io.sessionizer.windows.Durations;
+import io.sessionizer.service.status.Finding;
+
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -37,7 +41,8 @@ public final class Store implements AutoCloseable {
             new ObjectMapper().enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
     private static final long MAX_CACHED_BYTES = 20L << 30;
     private static final int MESSAGES_PER_ROUND = 50_000;
-    private static final Duration REST = Duration.ofMillis(200);
+    private static final Duration TOLERATED = Duration.ofSeconds(30);
+private static final Duration REST = Duration.ofMillis(200);
     private static final Duration LIST_FILES_EVERY = Duration.ofSeconds(1);
     private static final Duration CHECKPOINT_EVERY = Duration.ofSeconds(20);
 
@@ -56,6 +61,7 @@ public final class Store implements AutoCloseable {
     private Map<String, List<TableFiles.StoredFile>> files = Map.of();
     private volatile View view;
     private volatile boolean ready;
+private volatile long upToDateAt = System.nanoTime();
 
     public Store(Pipeline pipeline, Plan planIfNoneStored, String consumerGroup, Consumer<HubMessage> onMessage) {
         this.pipeline = pipeline;
@@ -69,6 +75,15 @@ public final class Store implements AutoCloseable {
 
     public boolean isReady() {
         return ready;
+    }
+
+    /** Whether answers are up to date with the output hub and history. */
+    public Finding finding() {
+        Duration behind = Duration.ofNanos(System.nanoTime() - upToDateAt);
+        boolean healthy = ready && behind.compareTo(TOLERATED) <= 0;
+        return new Finding(Finding.Part.API, "api", healthy, null, behind, healthy
+                ? "The API is up to date."
+                : "The API has not caught up with the output hub and history for %s. Read its log.".formatted(Durations.format(behind.truncatedTo(ChronoUnit.SECONDS))));
     }
 
     public Plan plan() {
@@ -129,6 +144,7 @@ public final class Store implements AutoCloseable {
         if (list || taken > 0) {
             publish(caughtUpTo.orElse(0));
             ready = caughtUpTo.isPresent();
+upToDateAt = feed.caughtUpAt();
         }
         if (sinceCheckpoint.elapsed().compareTo(CHECKPOINT_EVERY) >= 0) {
             sinceCheckpoint.reset().start();

@@ -1,5 +1,7 @@
 package io.sessionizer.api.store;
 
+import java.util.function.Predicate;
+
 import io.sessionizer.api.request.ApiException;
 import java.math.BigDecimal;
 import java.sql.Array;
@@ -38,17 +40,24 @@ final class Transaction implements AutoCloseable {
     }
 
     void forEachRow(Sql sql, Consumer<@Nullable Object[]> action) {
+        readWhile(sql, row -> {
+            action.accept(row);
+            return true;
+        });
+    }
+
+    void readWhile(Sql sql, Predicate<@Nullable Object[]> wantsMore) {
         try (PreparedStatement statement = prepare(sql);
                 ResultSet results = statement.executeQuery()) {
             int width = results.getMetaData().getColumnCount();
-            while (results.next()) {
+            for (boolean more = true; more && results.next(); ) {
                 @Nullable Object[] row = new Object[width];
                 for (int i = 0; i < width; i++) {
                     row[i] = fromDatabase(results.getObject(i + 1));
                 }
-                action.accept(row);
-            }
-        } catch (SQLException e) {
+                more = wantsMore.test(row);
+}
+} catch (SQLException e) {
             throw failure(e);
         }
     }
@@ -125,6 +134,9 @@ final class Transaction implements AutoCloseable {
         if (message.contains("Out of Memory Error")) {
             return new ApiException(
                     503, null, "The query needs more memory than is free. Ask for a shorter period or fewer groups.");
+        }
+        if (message.contains("Out of Range Error") || message.contains("verflow")) {
+            return new ApiException(422, "metrics", "metrics: a sum is too large for its type. Filter out the sessions with absurd values.");
         }
         return new IllegalStateException(message, e);
     }

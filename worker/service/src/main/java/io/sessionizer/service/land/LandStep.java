@@ -1,5 +1,9 @@
 package io.sessionizer.service.land;
 
+import java.util.Comparator;
+import io.sessionizer.service.rows.EventRows;
+import static java.util.Objects.requireNonNull;
+
 import io.sessionizer.history.Advance;
 import io.sessionizer.history.TableShape;
 import io.sessionizer.service.plan.Plan;
@@ -51,8 +55,9 @@ public final class LandStep {
                     covered.put(shard, write(plan, shard.shard(), fitting, landings));
                 }
             }
-            for (TableLanding landing : landings.values()) {
-                if (!landing.commit()) {
+            // Events first, so that a reader who finds a session finds its events.
+            for (TableShape table : landings.keySet().stream().sorted(Comparator.comparing(shape -> !shape.equals(EventRows.TABLE))).toList()) {
+                if (!requireNonNull(landings.get(table)).commit()) {
                     return true;
                 }
             }

@@ -1,5 +1,7 @@
 package io.sessionizer.service.plan;
 
+import java.util.stream.Collectors;
+
 import io.sessionizer.service.config.Setting;
 import io.sessionizer.service.event.BadFieldException;
 import io.sessionizer.service.event.EventReader;
@@ -57,6 +59,12 @@ public final class InputPlan {
     List<List<String>> pathsOf(StandardField field) {
         Mapping mapping = mappings.get(field);
         return mapping == null ? List.of() : List.copyOf(mapping.paths());
+    }
+
+    /** Every name under which an expression can reach a customer's id. */
+    Set<String> identityNames() {
+        Stream<String> sent = Stream.of(StandardField.USER_ID, StandardField.ANONYMOUS_ID).flatMap(field -> pathsOf(field).stream()).map(path -> String.join(".", path));
+        return Stream.concat(sent, Stream.of(EventScope.IDENTITY, StandardField.USER_ID.label(), StandardField.ANONYMOUS_ID.label())).collect(Collectors.toSet());
     }
 
     /** A reader of these standard fields and these other paths, which skips all else. */

@@ -62,7 +62,7 @@ public final class WindowPlan {
                 setting,
                 formulas,
                 version,
-                Set.of(Hubs.SHARDS, input.hub()),
+                input,
                 earlier == null ? null : earlier.rows);
         timing = new Timing(setting, key(), formulas.zone);
         where = setting.find("where")

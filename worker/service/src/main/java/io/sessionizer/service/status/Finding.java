@@ -24,7 +24,8 @@ public record Finding(
         SHARD,
         SOURCE,
         WINDOW,
-        EXPRESSION;
+        EXPRESSION,
+API;
 
         public String label() {
             return name().toLowerCase(Locale.ROOT);

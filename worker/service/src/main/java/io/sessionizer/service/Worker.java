@@ -7,9 +7,11 @@ import io.sessionizer.service.hub.Hubs;
 import io.sessionizer.service.land.IcebergTables;
 import io.sessionizer.service.land.LandStage;
 import io.sessionizer.service.land.LandStep;
+import io.sessionizer.service.plan.ConfigKeeper;
 import io.sessionizer.service.plan.Plan;
 import io.sessionizer.service.route.RouteStage;
 import io.sessionizer.service.shard.ShardStage;
+import io.sessionizer.service.support.Loop;
 import java.time.Duration;
 
 /** Routes, sessionizes and lands this replica's share of a pipeline. Replicas find each other through the SDK alone. */
@@ -17,6 +19,7 @@ public final class Worker implements AutoCloseable {
     private final RouteStage route;
     private final ShardStage shards;
     private final LandStage land;
+    private final Loop configKeeper;
 
     public Worker(Pipeline pipeline, Config config, Duration landEvery) {
         Plan wanted = Plan.of(config);
@@ -37,13 +40,16 @@ public final class Worker implements AutoCloseable {
                 landStep,
                 () -> shards.owned().stream().map(pipeline.state()::shard).toList(),
                 landEvery);
+        ConfigKeeper keeper = new ConfigKeeper(pipeline.plans(), config, plan, route::renumber);
+        configKeeper = Loop.every(ConfigKeeper.LOOK_EVERY, "config", keeper::look);
     }
 
     /** Gives up this replica's partitions, so that others take them at once. */
     @Override
     public void close() {
         try (shards;
-                route) {
+                route;
+                configKeeper) {
             land.close();
         }
     }

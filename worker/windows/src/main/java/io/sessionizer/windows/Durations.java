@@ -31,6 +31,10 @@ public final class Durations {
     private Durations() {}
 
     public static Duration parse(String text) {
+        if (Pattern.compile("\\d\\s*M\\b").matcher(text).find()) {
+            throw new IllegalArgumentException(
+                    "'%s' could be minutes or months; write m for minutes, or a number of days".formatted(text));
+        }
         Matcher part = PART.matcher(text.toLowerCase(Locale.ROOT));
         BigDecimal millis = BigDecimal.ZERO;
         do {

@@ -17,7 +17,7 @@ class DurationsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "30", "m", "-5s", "5x", "5s and", "999999999d"})
+    @ValueSource(strings = {"", "30", "m", "1M", "-5s", "5x", "5s and", "999999999d"})
     void refusesAnythingElse(String text) {
         assertThatThrownBy(() -> Durations.parse(text)).hasMessageContaining("'" + text + "'");
     }

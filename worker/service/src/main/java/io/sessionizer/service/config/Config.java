@@ -25,8 +25,6 @@ public final class Config {
 
     private static final Pattern AGGREGATE = Pattern.compile("windows\\.[^.]+\\.aggregates\\.[^.]+");
     private static final Set<String> AGGREGATE_OPTIONS = Set.of("where", "type", "limit");
-    /** Where an empty value means "as it is": a heading with nothing under it yet. */
-    private static final Set<String> HEADINGS = Set.of("input", "windows");
 
     private final Node.Section tree;
     private final Mistakes mistakes = new Mistakes();
@@ -109,7 +107,7 @@ public final class Config {
                         kept, current != null && section.place().line() == 0 ? current.place() : section.place());
                 base.entries().put(name, merged);
                 merge(merged, section, childPath);
-            } else if (!(value instanceof Node.Nothing && HEADINGS.contains(childPath))) {
+            } else if (!(value instanceof Node.Nothing nothing && !nothing.written() && current != null)) {
                 // A null stays in the tree, so that the effective config, used as a file, removes the same things.
                 base.entries().put(name, value);
             }

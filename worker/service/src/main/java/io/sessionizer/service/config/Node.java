@@ -14,5 +14,6 @@ public sealed interface Node {
     /** Reading a section adds the defaults that it lacks, so that it ends as the effective config. */
     record Section(Map<String, Node> entries, Place place) implements Node {}
 
-    record Nothing(Place place) implements Node {}
+    /** Unless it is {@code written} out as null, it is a heading with nothing under it yet. */
+    record Nothing(boolean written, Place place) implements Node {}
 }

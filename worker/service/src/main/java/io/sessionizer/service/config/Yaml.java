@@ -92,7 +92,7 @@ public final class Yaml {
             // To YAML, the negation in "when: !purchased" is a tag.
             return new Node.Text((tag + " " + text).strip(), place);
         }
-        return yaml.getTag().equals(Tag.NULL) ? new Node.Nothing(place) : new Node.Text(text, place);
+        return yaml.getTag().equals(Tag.NULL) ? new Node.Nothing(!text.isEmpty(), place) : new Node.Text(text, place);
     }
 
     private Node section(MappingNode mapping, Place place, int depth) {

@@ -33,7 +33,14 @@ record Calls(Operators operators) {
                 oneOf(
                         arguments.subList(1, 3),
                         slots -> parts.get(parts.get(0).holds(slots) ? 1 : 2).evaluate(slots));
-            case "_+_" -> addition(arguments, strict(parts, operators::add));
+            case "_+_" ->
+                addition(
+                        arguments,
+                        strict(
+                                parts,
+                                isJoining(arguments)
+                                        ? (left, right) -> Values.toText(left) + Values.toText(right)
+                                        : operators::add));
             case "_-_" -> Typed.of(differenceType(arguments), strict(parts, operators::subtract));
             case "_*_" -> Typed.of(numberType(arguments), strict(parts, operators::multiply));
             case "_%_" -> Typed.of(numberType(arguments), strict(parts, operators::remainder));
@@ -112,6 +119,14 @@ record Calls(Operators operators) {
                 expression,
                 mayBeFraction ? ColumnType.NUMBER : type,
                 choices.stream().anyMatch(Typed::list));
+    }
+
+    /** Text in quotes, or from a text column, is joined. Two fields that hold numbers are added, however they are written. */
+    private static boolean isJoining(List<Typed> arguments) {
+        return arguments.stream().anyMatch(argument -> argument.type() == ColumnType.TEXT)
+                && arguments.stream()
+                        .allMatch(argument ->
+                                !argument.list() && (argument.type() == null || argument.type() == ColumnType.TEXT));
     }
 
     private static Typed addition(List<Typed> arguments, Expression sum) {

@@ -68,7 +68,9 @@ public record Operators(ZoneId zone) {
     }
 
     Object add(Object left, Object right) {
-        if (left instanceof String one && right instanceof String other) {
+        if (left instanceof String one
+                && right instanceof String other
+                && (Values.asNumber(one) == null || Values.asNumber(other) == null)) {
             return one + other;
         }
         if (left instanceof List<?> one && right instanceof List<?> other) {

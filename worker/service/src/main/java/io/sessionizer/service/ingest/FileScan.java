@@ -134,7 +134,7 @@ public final class FileScan implements Closeable {
 
         @Override
         public boolean take(Slice json) {
-            if (!(plan.reader().read(json, arrivedAt, NOWHERE) instanceof Event event)) {
+            if (!(plan.reader().read(json, arrivedAt, NOWHERE) instanceof Event event) || plan.isBatch(event, json)) {
                 return false;
             }
             boolean keyed = false;

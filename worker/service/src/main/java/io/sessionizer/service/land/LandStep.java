@@ -1,15 +1,15 @@
 package io.sessionizer.service.land;
 
-import java.util.Comparator;
-import io.sessionizer.service.rows.EventRows;
 import static java.util.Objects.requireNonNull;
 
 import io.sessionizer.history.Advance;
 import io.sessionizer.history.TableShape;
 import io.sessionizer.service.plan.Plan;
 import io.sessionizer.service.plan.Plans;
+import io.sessionizer.service.rows.EventRows;
 import io.sessionizer.service.rows.StagedRows;
 import io.sessionizer.service.state.RedisShard;
+import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -56,7 +56,9 @@ public final class LandStep {
                 }
             }
             // Events first, so that a reader who finds a session finds its events.
-            for (TableShape table : landings.keySet().stream().sorted(Comparator.comparing(shape -> !shape.equals(EventRows.TABLE))).toList()) {
+            for (TableShape table : landings.keySet().stream()
+                    .sorted(Comparator.comparing(shape -> !shape.equals(EventRows.TABLE)))
+                    .toList()) {
                 if (!requireNonNull(landings.get(table)).commit()) {
                     return true;
                 }

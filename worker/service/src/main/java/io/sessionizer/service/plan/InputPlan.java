@@ -1,7 +1,5 @@
 package io.sessionizer.service.plan;
 
-import java.util.stream.Collectors;
-
 import io.sessionizer.service.config.Setting;
 import io.sessionizer.service.event.BadFieldException;
 import io.sessionizer.service.event.EventReader;
@@ -13,6 +11,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The config's {@code input}: which hub to read, and where an event's standard fields come from. */
@@ -63,8 +62,14 @@ public final class InputPlan {
 
     /** Every name under which an expression can reach a customer's id. */
     Set<String> identityNames() {
-        Stream<String> sent = Stream.of(StandardField.USER_ID, StandardField.ANONYMOUS_ID).flatMap(field -> pathsOf(field).stream()).map(path -> String.join(".", path));
-        return Stream.concat(sent, Stream.of(EventScope.IDENTITY, StandardField.USER_ID.label(), StandardField.ANONYMOUS_ID.label())).collect(Collectors.toSet());
+        Stream<String> sent = Stream.of(StandardField.USER_ID, StandardField.ANONYMOUS_ID)
+                .flatMap(field -> pathsOf(field).stream())
+                .map(path -> String.join(".", path));
+        return Stream.concat(
+                        sent,
+                        Stream.of(
+                                EventScope.IDENTITY, StandardField.USER_ID.label(), StandardField.ANONYMOUS_ID.label()))
+                .collect(Collectors.toSet());
     }
 
     /** A reader of these standard fields and these other paths, which skips all else. */

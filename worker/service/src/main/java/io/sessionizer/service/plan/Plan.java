@@ -5,12 +5,15 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.Iterables;
 import io.sessionizer.service.config.Config;
 import io.sessionizer.service.config.Setting;
+import io.sessionizer.service.event.Event;
 import io.sessionizer.service.event.EventReader;
 import io.sessionizer.service.event.Rejection;
+import io.sessionizer.service.event.Slice;
 import io.sessionizer.service.event.StandardField;
 import io.sessionizer.service.files.FileHints;
 import io.sessionizer.service.hub.Hubs;
 import io.sessionizer.service.support.Spelling;
+import io.sessionizer.windows.Origin;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -18,6 +21,8 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -29,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 public final class Plan {
     static final List<String> SETTINGS = List.of("timezone", "input", "rejected", "windows");
 
+    private static final List<String> BATCH = List.of("batch");
     private static final int MAX_WINDOWS = 100;
 
     private final int version;
@@ -42,6 +48,7 @@ public final class Plan {
 
     private final EventReader reader;
     private final EventReader keyReader;
+    private final int batchSlot;
     private final String yaml;
 
     /** Throws a {@link ConfigException} with every mistake in the config. */
@@ -71,12 +78,14 @@ public final class Plan {
         config.throwIfMistaken();
 
         yaml = config.toYaml();
+        batchSlot = formulas.slots.slotOf(BATCH);
         reader = input.reader(EnumSet.allOf(StandardField.class), formulas.slots.paths());
         List<EventScope> keys =
                 windows.stream().map(window -> window.key().scope()).toList();
         keyReader = input.reader(
                 keys.stream().flatMap(key -> key.usedStandard.stream()).collect(Collectors.toSet()),
-                keys.stream().flatMap(key -> key.usedPaths.stream()).toList());
+                Stream.concat(Stream.of(BATCH), keys.stream().flatMap(key -> key.usedPaths.stream()))
+                        .toList());
     }
 
     private void readWindows(Setting section) {
@@ -173,6 +182,15 @@ public final class Plan {
     /** Reads only what the windows' keys need. */
     public EventReader keyReader() {
         return keyReader;
+    }
+
+    /** Whether what was read as an event is Segment's wrapper around several. A window may find a key even in that. */
+    public boolean isBatch(Event read, Slice json) {
+        return read.fields()[batchSlot] instanceof List<?> members
+                && members.stream().anyMatch(Map.class::isInstance)
+                && reader.read(json, EventReader.NO_ARRIVAL - 1, new Origin(0, 0, 0)) instanceof Event whole
+                && Stream.of(whole.userId(), whole.anonymousId(), whole.name()).allMatch(Objects::isNull)
+                && whole.timestampReplaced();
     }
 
     /** For an event that no window has a key for. */

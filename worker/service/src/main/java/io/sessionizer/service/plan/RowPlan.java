@@ -1,10 +1,5 @@
 package io.sessionizer.service.plan;
 
-import io.sessionizer.service.hub.Hubs;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
-
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
@@ -12,6 +7,7 @@ import com.google.common.collect.Maps;
 import io.sessionizer.history.TableShape;
 import io.sessionizer.service.config.Setting;
 import io.sessionizer.service.event.StandardField;
+import io.sessionizer.service.hub.Hubs;
 import io.sessionizer.windows.EndReason;
 import io.sessionizer.windows.Result;
 import io.sessionizer.windows.WindowId;
@@ -25,6 +21,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How a window's results become rows: our columns, then the key's, the aggregates and the fields. */
@@ -37,7 +36,7 @@ public final class RowPlan {
     private final String window;
     private final long version;
     private final Set<String> identityNames;
-private final KeyPlan key;
+    private final KeyPlan key;
     private final Aggregates aggregates;
     private final List<FieldPlan> fields = new ArrayList<>();
     private final List<BranchPlan> branches = new ArrayList<>();
@@ -50,9 +49,10 @@ private final KeyPlan key;
             Setting setting,
             Formulas formulas,
             int version,
-            InputPlan input, @Nullable RowPlan earlier) {
-this.identityNames = input.identityNames();
-Set<String> takenHubs = Set.of(Hubs.SHARDS, input.hub());
+            InputPlan input,
+            @Nullable RowPlan earlier) {
+        this.identityNames = input.identityNames();
+        Set<String> takenHubs = Set.of(Hubs.SHARDS, input.hub());
         this.window = window;
         this.version = version;
         columns = new ColumnList(earlier == null ? Map.of() : earlier.columns.everHeld());
@@ -133,18 +133,28 @@ Set<String> takenHubs = Set.of(Hubs.SHARDS, input.hub());
 
     /** Whether a column may hold a customer's id, because it is made from one. */
     public boolean showsIdentity(String name) {
-        Stream<String> aggregated = aggregates.each().stream().filter(plan -> plan.column().name().equals(name) && plan.kind().input() == AggregateKind.Input.VALUE).map(plan -> plan.input().text());
-        Stream<String> derived = fields.stream().filter(field -> field.column().name().equals(name)).flatMap(field -> namesIn(field.formula().text()));
-        return aggregated.anyMatch(this::readsIdentity) || derived.anyMatch(other -> readsIdentity(other) || (!other.equals(name) && showsIdentity(other)));
+        Stream<String> aggregated = aggregates.each().stream()
+                .filter(plan -> plan.column().name().equals(name) && plan.kind().input() == AggregateKind.Input.VALUE)
+                .map(plan -> plan.input().text());
+        Stream<String> derived = fields.stream()
+                .filter(field -> field.column().name().equals(name))
+                .flatMap(field -> namesIn(field.formula().text()));
+        return aggregated.anyMatch(this::readsIdentity)
+                || derived.anyMatch(other -> readsIdentity(other) || (!other.equals(name) && showsIdentity(other)));
     }
 
     /** Whether an expression over an event names the identity, or a field that it comes from. */
     public boolean readsIdentity(String expression) {
-        return namesIn(expression).anyMatch(name -> identityNames.stream().anyMatch(id -> (id + ".").startsWith(name + ".") || name.startsWith(id + ".")));
+        return namesIn(expression)
+                .anyMatch(name -> identityNames.stream()
+                        .anyMatch(id -> (id + ".").startsWith(name + ".") || name.startsWith(id + ".")));
     }
 
     private static Stream<String> namesIn(String expression) {
-        return Pattern.compile("[A-Za-z_][\\w.]*").matcher(expression.replaceAll("\"[^\"]*\"|'[^']*'", "")).results().map(MatchResult::group);
+        return Pattern.compile("[A-Za-z_][\\w.]*")
+                .matcher(expression.replaceAll("\"[^\"]*\"|'[^']*'", ""))
+                .results()
+                .map(MatchResult::group);
     }
 
     /** Where a name comes from: {@code key}, {@code aggregate}, {@code field}, {@code branch} or {@code standard}. */

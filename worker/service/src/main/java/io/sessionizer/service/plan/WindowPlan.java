@@ -3,7 +3,6 @@ package io.sessionizer.service.plan;
 import io.sessionizer.history.TableShape;
 import io.sessionizer.service.config.Setting;
 import io.sessionizer.service.event.Event;
-import io.sessionizer.service.hub.Hubs;
 import io.sessionizer.windows.Branch;
 import io.sessionizer.windows.Durations;
 import io.sessionizer.windows.Key;
@@ -57,13 +56,7 @@ public final class WindowPlan {
                     " cannot name a window. Use lower-case letters, digits, '_' and '-', and neither events nor rejected.");
         }
         setting.allowing(SETTINGS);
-        rows = new RowPlan(
-                name,
-                setting,
-                formulas,
-                version,
-                input,
-                earlier == null ? null : earlier.rows);
+        rows = new RowPlan(name, setting, formulas, version, input, earlier == null ? null : earlier.rows);
         timing = new Timing(setting, key(), formulas.zone);
         where = setting.find("where")
                 .map(condition -> formulas.condition(condition, formulas.eventScope()))

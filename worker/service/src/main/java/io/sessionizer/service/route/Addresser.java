@@ -47,7 +47,8 @@ final class Addresser implements MessageSplitter.Sink {
     @Override
     public boolean take(Slice candidate) {
         Origin origin = new Origin(source, sequence, index);
-        if (!(plan.keyReader().read(candidate, arrival, origin) instanceof Event event)) {
+        if (!(plan.keyReader().read(candidate, arrival, origin) instanceof Event event)
+                || plan.isBatch(event, candidate)) {
             return false;
         }
         int first = addressed.size();

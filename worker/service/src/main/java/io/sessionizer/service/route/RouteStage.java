@@ -53,6 +53,10 @@ public final class RouteStage implements HubReader.Stage, RouteStep.Input, AutoC
         loops.add(Loop.every(UPKEEP_EVERY, "checkpoint", this::keepUp));
     }
 
+    public void renumber(Plan same) {
+        router.renumber(same);
+    }
+
     private void send() throws InterruptedException {
         router.awaitEvents(nextHeartbeat);
         long began = System.nanoTime();

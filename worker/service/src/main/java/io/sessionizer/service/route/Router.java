@@ -24,7 +24,7 @@ public final class Router {
     private static final Logger LOG = LoggerFactory.getLogger(Router.class);
     private static final long MAX_UNSENT_BYTES = 16 << 20;
 
-    private final Plan plan;
+    private volatile Plan plan;
     private final Sharding sharding;
     private final long maxEventsAhead;
     private final Map<Integer, Source> sources = new TreeMap<>();
@@ -36,6 +36,11 @@ public final class Router {
         this.sharding = sharding;
         this.maxEventsAhead = maxEventsAhead;
         this.unsent = new Packs(sharding, 0);
+    }
+
+    /** The same config under a later version. */
+    public void renumber(Plan same) {
+        plan = same;
     }
 
     public synchronized Source open(int partition, Position checkpoint) {

@@ -3,6 +3,7 @@ package io.sessionizer.service.shard;
 import io.sessionizer.service.event.Event;
 import io.sessionizer.service.event.Rejection;
 import io.sessionizer.service.hub.Outgoing;
+import io.sessionizer.service.hub.Publisher;
 import io.sessionizer.service.pack.PackedEvent;
 import io.sessionizer.service.plan.ExpressionFailures;
 import io.sessionizer.service.plan.Plan;
@@ -29,6 +30,7 @@ import org.slf4j.LoggerFactory;
 /** What one step has to say: messages for the hubs, rows for history, and counts. */
 final class Outputs implements ExpressionFailures {
     private static final Logger LOG = LoggerFactory.getLogger(Outputs.class);
+    private static final long MAX_UNPUBLISHED_BYTES = 8 << 20;
     private static final Set<String> LOGGED_SETTINGS = ConcurrentHashMap.newKeySet();
 
     private final Plan plan;
@@ -37,9 +39,12 @@ final class Outputs implements ExpressionFailures {
     private final List<Outgoing> messages = new ArrayList<>();
     private final StagedRows.Builder rows;
     private final HandOffs handOffs;
+    private final Publisher publisher;
+    private long unpublishedBytes;
     private long position;
 
-    Outputs(ShardContext context, Plan plan, ShardProgress progress, int expectedBytes) {
+    Outputs(ShardContext context, Publisher publisher, Plan plan, ShardProgress progress, int expectedBytes) {
+        this.publisher = publisher;
         this.handOffs = new HandOffs(context);
         this.plan = plan;
         this.progress = progress;
@@ -57,7 +62,7 @@ final class Outputs implements ExpressionFailures {
     }
 
     void announce(WindowPlan window, Announcement<Totals> announcement, @Nullable Object[] row) {
-        messages.add(writer.announcement(window, announcement, row));
+        send(writer.announcement(window, announcement, row));
     }
 
     void finish(WindowPlan window, Result<Totals> result) {
@@ -75,7 +80,7 @@ final class Outputs implements ExpressionFailures {
         progress.count(Counter.REJECTION.of(rejection.reason().label()), 1);
         String hub = plan.rejectedHub();
         if (hub != null) {
-            messages.add(writer.rejection(hub, sent.origin(), window, row));
+            send(writer.rejection(hub, sent.origin(), window, row));
         }
     }
 
@@ -90,12 +95,25 @@ final class Outputs implements ExpressionFailures {
         }
     }
 
-    List<Outgoing> messages() {
-        return messages;
+    /** Hand-offs go last, after what this shard had to say of the sessions that leave it. */
+    void publish() {
+        publishMessages();
+        publisher.publish(handOffs.packs(plan.version()));
     }
 
-    List<Outgoing> handOffs() {
-        return handOffs.packs(plan.version());
+    /** One pack can bring thousands of large updates, so they do not all wait for the end of the step. */
+    private void send(Outgoing message) {
+        messages.add(message);
+        unpublishedBytes += message.body().length;
+        if (unpublishedBytes > MAX_UNPUBLISHED_BYTES) {
+            publishMessages();
+        }
+    }
+
+    private void publishMessages() {
+        publisher.publish(List.copyOf(messages));
+        messages.clear();
+        unpublishedBytes = 0;
     }
 
     StagedRows.Builder rows() {

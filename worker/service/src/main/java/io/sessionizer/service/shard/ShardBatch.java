@@ -2,6 +2,7 @@ package io.sessionizer.service.shard;
 
 import io.sessionizer.service.event.Rejection;
 import io.sessionizer.service.event.Slice;
+import io.sessionizer.service.hub.Publisher;
 import io.sessionizer.service.pack.Pack;
 import io.sessionizer.service.pack.PackedEvent;
 import io.sessionizer.service.plan.Plan;
@@ -37,13 +38,23 @@ final class ShardBatch {
     private long eventsRead;
 
     /** Reads the packs, moves the progress past them, and tells the cache which keys it must load. */
-    ShardBatch(ShardContext context, StateCache cache, ShardProgress progress, List<Pack> run, List<byte[]> dueKeys) {
+    ShardBatch(
+            ShardContext context,
+            Publisher publisher,
+            StateCache cache,
+            ShardProgress progress,
+            List<Pack> run,
+            List<byte[]> dueKeys) {
         this.context = context;
         this.plan = cache.plan();
         this.cache = cache;
         this.progress = progress;
         this.outputs = new Outputs(
-                context, plan, progress, run.stream().mapToInt(Pack::size).sum() * 7 / 4 + 1024);
+                context,
+                publisher,
+                plan,
+                progress,
+                run.stream().mapToInt(Pack::size).sum() * 7 / 4 + 1024);
         this.due =
                 dueKeys.stream().map(key -> cache.want(StateKey.fromBytes(key))).toList();
         this.alarms = new Alarms(run.stream()

@@ -63,7 +63,7 @@ public final class ShardStep {
         List<Pack> run = throughFirstPast(due.completeBefore(), candidates);
 
         StateCache keys = cacheFor(run.isEmpty() ? progress.configVersion() : versionAt(run.get(0), progress));
-        ShardBatch batch = new ShardBatch(context, keys, progress, run, due.keys());
+        ShardBatch batch = new ShardBatch(context, publisher, keys, progress, run, due.keys());
         keys.load(redis, base);
         Outputs outputs = batch.apply();
         progress.pageDone(progress.pipelineClock() > due.completeBefore());
@@ -73,8 +73,7 @@ public final class ShardStep {
 
             changes.stage(outputs.rows().build(progress.configVersion(), progress.completeThrough()));
         }
-        publisher.publish(outputs.messages()); // First, so that a crash repeats rather than loses.
-        publisher.publish(outputs.handOffs()); // After what this shard had to say of the sessions that leave it.
+        outputs.publish(); // First, so that a crash repeats rather than loses.
         RedisShard.Base next = redis.commit(base, changes);
         snapshotter.afterCommit(next, changes);
         return next;

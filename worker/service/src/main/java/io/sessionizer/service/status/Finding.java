@@ -25,7 +25,7 @@ public record Finding(
         SOURCE,
         WINDOW,
         EXPRESSION,
-API;
+        API;
 
         public String label() {
             return name().toLowerCase(Locale.ROOT);

@@ -39,6 +39,8 @@ class CompilerTest {
     @CsvSource(delimiter = '#', quoteCharacter = '~', textBlock = """
             n * price # 59.97
             0.1 + 0.2 == 0.3 # true
+            text_number + text_number # 20
+            n + '-' + text_number # 3-10
             n / 2 # 1.5
             int(n / 2) # 1
             n == 3.0 && n in [1, 3.0] # true

@@ -16,8 +16,10 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -96,6 +98,31 @@ class PlanTest {
                             .yaml())
                     .isEqualTo(clean);
         }
+    }
+
+    @Test
+    void anEmptyHeadingRemovesNothing() {
+        assertThat(Plan.of(config("windows:\n  sessions:\n    fields:\n      # none yet\n    aggregates:\n"))
+                        .yaml())
+                .isEqualTo(Plan.of(Config.defaults()).yaml());
+    }
+
+    @Test
+    void aConfigThatOutlivesItsRivalIsTheLatestAgain(@TempDir Path folder) {
+        Plans plans = new Plans(new FileRegistry(folder));
+        Config wanted = config("windows: {sessions: {timeout: 5m}}");
+        List<Plan> renumbered = new ArrayList<>();
+        ConfigKeeper keeper = new ConfigKeeper(plans, wanted, plans.adopt(wanted), renumbered::add);
+        plans.adopt(Config.defaults());
+
+        keeper.look();
+        assertThat(renumbered).as("while a deploy may be rolling").isEmpty();
+        IntStream.range(0, 30).forEach(unused -> keeper.look());
+        assertThat(renumbered)
+                .singleElement()
+                .isEqualTo(plans.latest().orElseThrow())
+                .extracting(Plan::version)
+                .isEqualTo(3);
     }
 
     @Test

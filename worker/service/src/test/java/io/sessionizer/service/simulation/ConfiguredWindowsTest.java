@@ -120,6 +120,14 @@ class ConfiguredWindowsTest extends OnRedis {
     }
 
     @Test
+    void aBatchIsSplitEvenIfAWindowHasAKeyForItsWrapper() {
+        Simulation world = start(config("windows: {channels: {key: [channel]}}"));
+        world.sendAt(START, "{\"batch\":[" + event(0, "'user_id':1") + "," + event(0, "'user_id':2") + "]}");
+        world.settle();
+        assertThat(world.rows("sessions")).hasSize(2);
+    }
+
+    @Test
     void totalsThatOutgrowAMessageAreCutThereAndWholeInHistory() throws IOException {
         Simulation world = start(config("windows: {sessions: {aggregates: {notes: {list: note}}}}"));
         world.sendAt(

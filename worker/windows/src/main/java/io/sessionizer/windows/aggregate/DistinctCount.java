@@ -3,7 +3,7 @@ package io.sessionizer.windows.aggregate;
 import com.dynatrace.hash4j.distinctcount.UltraLogLog;
 import io.sessionizer.windows.bytes.ByteReader;
 import io.sessionizer.windows.bytes.ByteWriter;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +11,9 @@ import org.jspecify.annotations.Nullable;
 final class DistinctCount implements Accumulator {
     private static final int SKETCH_BITS = 14;
 
-    private Set<Long> hashes = new HashSet<>();
+    /** In the order they came, so that the same events always give the same bytes. */
+    private Set<Long> hashes = new LinkedHashSet<>();
+
     private @Nullable UltraLogLog sketch;
 
     @Override

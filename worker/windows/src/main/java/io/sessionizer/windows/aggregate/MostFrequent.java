@@ -73,7 +73,8 @@ final class MostFrequent implements Accumulator {
 
     @Override
     public void write(ByteWriter out) {
-        out.list(counts.entrySet(), entry -> {
+        // In an order of their own, as a hand-off that is sent again must have the same bytes.
+        out.list(counts.entrySet().stream().sorted(BY_RANK).toList(), entry -> {
             RowCodec.writeValue(type, entry.getKey(), out);
             out.unsigned(entry.getValue());
         });

@@ -93,12 +93,17 @@ public final class Config {
         return this;
     }
 
-    private static void merge(Node.Section base, Node.Section over, String path) {
+    private void merge(Node.Section base, Node.Section over, String path) {
         over.entries().forEach((typed, value) -> {
             String name = USERS_NAMES.matcher(path).matches() ? typed : ourSpelling(typed);
             String childPath = path.isEmpty() ? name : path + "." + name;
             Node current = base.entries().get(name);
-            if (value instanceof Node.Section section) {
+            if (value instanceof Node.Nothing nothing
+                    && !nothing.written()
+                    && current == null
+                    && USERS_NAMES.matcher(path).matches()) {
+                mistakes.add(value.place(), childPath + " has no value. Give it one, or delete the line.");
+            } else if (value instanceof Node.Section section) {
                 Map<String, Node> kept = current instanceof Node.Section old && !changesKind(childPath, old, section)
                         ? old.entries()
                         : new LinkedHashMap<>();

@@ -1,8 +1,10 @@
 package io.sessionizer.service.config;
 
+import com.google.common.io.CharStreams;
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.StringReader;
 import java.io.StringWriter;
-import java.nio.charset.CharacterCodingException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,8 +39,10 @@ public final class Yaml {
         options.setMergeOnCompose(true);
         options.setTagInspector(tag -> true);
         try {
-            org.yaml.snakeyaml.nodes.Node root =
-                    new org.yaml.snakeyaml.Yaml(options).compose(new UnicodeReader(new ByteArrayInputStream(bytes)));
+            // Text that is pasted from a web page has no-break spaces, which look like any other.
+            String text = CharStreams.toString(new UnicodeReader(new ByteArrayInputStream(bytes)))
+                    .replace('\u00A0', ' ');
+            org.yaml.snakeyaml.nodes.Node root = new org.yaml.snakeyaml.Yaml(options).compose(new StringReader(text));
             Node tree = root == null ? null : new Yaml(source, mistakes).convert(root, new Place(source, 1), 0);
             return tree == null || tree instanceof Node.Nothing
                     ? new Node.Section(new LinkedHashMap<>(), new Place(source, 1))
@@ -53,11 +57,9 @@ public final class Yaml {
                     "this is not YAML: %s. %s"
                             .formatted(problem.replaceAll("\\s+", " ").replaceFirst("\\.? \\(Do not.*", ""), advice));
         } catch (YAMLException e) {
-            mistakes.add(
-                    new Place(source, 0),
-                    e.getCause() instanceof CharacterCodingException
-                            ? "this is not UTF-8 text. Save it as UTF-8."
-                            : "this is not YAML: " + e.getMessage());
+            mistakes.add(new Place(source, 0), "this is not YAML: " + e.getMessage());
+        } catch (IOException e) {
+            mistakes.add(new Place(source, 0), "this is not UTF-8 text. Save it as UTF-8.");
         }
         mistakes.throwIfAny();
         throw new AssertionError("a mistake was just added");

@@ -77,6 +77,7 @@ class PlanTest {
             {aggregates: {a: {any: x, type: decimal}}} # cannot be of type decimal
             {aggregates: {revenue: null}} # windows.sessions.fields.bounce: revenue is not a column
             {branches: {b: {when: bounce, hub: events}}} # uses the hub 'events'
+            {branches: {b: }} # branches.b has no value
             {timeout: [} # this is not YAML
             null # from 1 to 100 windows
             """)
@@ -92,7 +93,7 @@ class PlanTest {
                         "windows: {sessions: {key: [identity], allowed_lateness: 2m, branches: {b: '!bounce'}}}"))
                 .yaml();
         String typed =
-                "\uFEFF---\r\nWindows:\r\n  sessions:\r\n    Key: [identity]  # one\r\n    allowedLateness: 2m\r\n    branches:\r\n      b: !bounce\r\ninput:\r\n";
+                "\uFEFF---\r\nWindows:\r\n  sessions:\r\n    Key: [identity]  # one\r\n    allowedLateness:\u00A02m\r\n    branches:\r\n      b: !bounce\r\ninput:\r\n";
         for (Charset charset : List.of(UTF_8, StandardCharsets.UTF_16LE)) {
             assertThat(Plan.of(Config.defaults().withFile(Files.writeString(folder.resolve("c.yaml"), typed, charset)))
                             .yaml())

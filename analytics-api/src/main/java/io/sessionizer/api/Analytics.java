@@ -1,10 +1,6 @@
 package io.sessionizer.api;
 
-import java.util.stream.Stream;
-import java.io.UncheckedIOException;
-
 import com.azure.core.exception.AzureException;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Suppliers;
 import io.sessionizer.api.query.Funnel;
@@ -27,12 +23,14 @@ import io.sessionizer.service.status.Finding;
 import io.sessionizer.service.status.PipelineStatus;
 import io.sessionizer.windows.row.Column;
 import io.sessionizer.windows.row.ColumnType;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.exceptions.JedisException;
 
@@ -113,7 +111,13 @@ public final class Analytics implements AutoCloseable {
         Finding own = store.finding();
         meta.put("healthy", now.isHealthy() && own.healthy());
         meta.put("summary", now.isHealthy() && !own.healthy() ? own.detail() : now.summary());
-        return new Answer(STATUS_COLUMNS, Stream.concat(now.findings().stream(), Stream.of(own)).map(Analytics::rowOf).toList(), null, meta);
+        return new Answer(
+                STATUS_COLUMNS,
+                Stream.concat(now.findings().stream(), Stream.of(own))
+                        .map(Analytics::rowOf)
+                        .toList(),
+                null,
+                meta);
     }
 
     private static @Nullable Object[] rowOf(Finding finding) {
@@ -139,9 +143,9 @@ public final class Analytics implements AutoCloseable {
     private Answer read(Function<Look, Answer> question) {
         try (Look look = store.read()) {
             return question.apply(look);
-} catch (UncheckedIOException | AzureException e) {
-throw new ApiException(503, null, "History's storage does not answer.");
-}
+        } catch (UncheckedIOException | AzureException e) {
+            throw new ApiException(503, null, "History's storage does not answer.");
+        }
     }
 
     @Override

@@ -216,7 +216,7 @@ class QueriesTest {
     static Stream<Arguments> filters() {
         return Stream.<Map.Entry<String, Predicate<ExpectedSession>>>of(
                         Map.entry("started_at==ended_at", session -> session.start() == session.end()),
-Map.entry("channel=web", session -> session.channel().equals("web")),
+                        Map.entry("channel=web", session -> session.channel().equals("web")),
                         Map.entry(
                                 "!(user_id == 'c1') && event_count > 2.5",
                                 session -> !session.identity().equals("user:c1") && session.events() > 2),
@@ -327,16 +327,37 @@ Map.entry("channel=web", session -> session.channel().equals("web")),
 
     @Test
     void twoEventsOfOneMillisecondCanTakeTwoSteps() throws IOException {
-        assertThat(rows(live.analytics.funnel(inPeriod(), new ObjectMapper().readTree("{\"steps\": [\"page_view\", \"page_view\"]}"))).get(1))
-                .containsEntry("count", (int) SESSIONS.stream().filter(session -> count(session, "page_view") >= 2).count());
-        assertThatThrownBy(() -> live.analytics.funnel(inPeriod(), new ObjectMapper().readTree("{\"steps\": [\"a\"], \"filter\": {\"channel\": \"web\"}}"))).hasMessageStartingWith("filter: ");
+        assertThat(rows(live.analytics.funnel(
+                                inPeriod(), new ObjectMapper().readTree("{\"steps\": [\"page_view\", \"page_view\"]}")))
+                        .get(1))
+                .containsEntry("count", (int) SESSIONS.stream()
+                        .filter(session -> count(session, "page_view") >= 2)
+                        .count());
+        assertThatThrownBy(() -> live.analytics.funnel(
+                        inPeriod(),
+                        new ObjectMapper().readTree("{\"steps\": [\"a\"], \"filter\": {\"channel\": \"web\"}}")))
+                .hasMessageStartingWith("filter: ");
     }
 
     @Test
     void aGroupThatFellToNothingIsStillCompared() {
-        assertThat(rows(live.analytics.metrics(parameters("from=2026-11-10", "to=2026-12-10", "metrics=sessions", "group_by=window", "compare=previous"))))
-                .extracting("window", "sessions", "previous_sessions").containsExactly(tuple("sessions", 0, SESSIONS.size()));
-        assertThat(rows(live.analytics.metrics(parameters("from=2026-11-10", "to=2026-12-10", "metrics=sessions", "interval=week", "compare=previous"))).stream().mapToInt(row -> (int) row.get("previous_sessions")).sum())
+        assertThat(rows(live.analytics.metrics(parameters(
+                        "from=2026-11-10",
+                        "to=2026-12-10",
+                        "metrics=sessions",
+                        "group_by=window",
+                        "compare=previous"))))
+                .extracting("window", "sessions", "previous_sessions")
+                .containsExactly(tuple("sessions", 0, SESSIONS.size()));
+        assertThat(rows(live.analytics.metrics(parameters(
+                                "from=2026-11-10",
+                                "to=2026-12-10",
+                                "metrics=sessions",
+                                "interval=week",
+                                "compare=previous")))
+                        .stream()
+                        .mapToInt(row -> (int) row.get("previous_sessions"))
+                        .sum())
                 .isEqualTo(SESSIONS.size());
     }
 

@@ -1,12 +1,11 @@
 package io.sessionizer.api.query;
 
-import io.sessionizer.service.plan.RowPlan;
-
 import static java.util.Objects.requireNonNull;
 
 import io.sessionizer.api.request.ApiException;
 import io.sessionizer.api.request.Parameters;
 import io.sessionizer.api.store.Sql;
+import io.sessionizer.service.plan.RowPlan;
 import io.sessionizer.service.plan.WindowPlan;
 import io.sessionizer.windows.row.Column;
 import io.sessionizer.windows.row.ColumnType;
@@ -27,11 +26,11 @@ final class Dimensions {
 
     private final Map<String, Operand> byName = new LinkedHashMap<>();
     private final RowPlan rows;
-private final boolean mayReadCustomers;
+    private final boolean mayReadCustomers;
 
     Dimensions(WindowPlan window, boolean mayReadCustomers) {
         this.rows = window.rows();
-this.mayReadCustomers = mayReadCustomers;
+        this.mayReadCustomers = mayReadCustomers;
         columnsOf(window).forEach(column -> byName.put(column.name(), Operand.of(column)));
         window.rows()
                 .branches()

@@ -1,7 +1,5 @@
 package io.sessionizer.api.query;
 
-import java.util.function.Predicate;
-
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.re2j.Matcher;
@@ -22,6 +20,7 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,8 +28,8 @@ import org.jspecify.annotations.Nullable;
 final class Filter {
     private static final Pattern SHORTHAND = Pattern.compile("([\\w.]+)(==?|!=|:)([^\"'=\\s&|][^\"'&|]*)");
     private static final Pattern REPEAT = Pattern.compile("(\\d+),?}");
-private static final int MAX_REPEATS = 1_000;
-private static final String SUPPORTED =
+    private static final int MAX_REPEATS = 1_000;
+    private static final String SUPPORTED =
             "comparisons, &&, ||, !, in, size, contains, startsWith, endsWith and matches";
 
     private final Function<List<String>, Operand> fields;
@@ -41,8 +40,13 @@ private static final String SUPPORTED =
         this.zone = zone;
     }
 
-    static Sql toSql(String parameter, String text, Function<List<String>, Operand> fields, Predicate<String> isField, ZoneId zone) {
-Filter filter = new Filter(fields, zone);
+    static Sql toSql(
+            String parameter,
+            String text,
+            Function<List<String>, Operand> fields,
+            Predicate<String> isField,
+            ZoneId zone) {
+        Filter filter = new Filter(fields, zone);
         Matcher shorthand = SHORTHAND.matcher(text);
         try {
             if (!shorthand.matches() || (shorthand.group(2).length() == 2 && isField.test(shorthand.group(3)))) {
@@ -86,7 +90,12 @@ Filter filter = new Filter(fields, zone);
         if (parts.size() == 1 && function.equals("size")) {
             Operand sized = operand(parts.get(0));
             Sql length = sized.type() == null
-                    ? Sql.of("CASE WHEN starts_with({}, '[') AND json_valid({}) THEN json_array_length({}) ELSE len({}) END", sized.sql(), sized.sql(), sized.sql(), sized.sql())
+                    ? Sql.of(
+                            "CASE WHEN starts_with({}, '[') AND json_valid({}) THEN json_array_length({}) ELSE len({}) END",
+                            sized.sql(),
+                            sized.sql(),
+                            sized.sql(),
+                            sized.sql())
                     : Sql.of("len({})", sized.list() ? sized.sql() : as(ColumnType.TEXT, sized));
             return new Operand(length, ColumnType.INTEGER, false);
         }
@@ -174,7 +183,8 @@ Filter filter = new Filter(fields, zone);
             repeats *= Math.max(1, Double.parseDouble(count.group(1)));
         }
         if (repeats > MAX_REPEATS) {
-            throw new ExpressionException("the counts in a regular expression may multiply to at most " + MAX_REPEATS + ".");
+            throw new ExpressionException(
+                    "the counts in a regular expression may multiply to at most " + MAX_REPEATS + ".");
         }
         try {
             return Sql.value(Pattern.compile(pattern).pattern());

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class Funnel {
     private static final int MAX_STEPS = 12;
     /** An event's place is its millisecond times this, plus its rank there, which follows the first step that it fits. */
-private static final int PLACES_PER_MILLISECOND = 1024;
+    private static final int PLACES_PER_MILLISECOND = 1024;
 
     private static final List<Column> COLUMNS = List.of(
             Column.of("step", ColumnType.INTEGER),
@@ -98,7 +98,8 @@ private static final int PLACES_PER_MILLISECOND = 1024;
                   JOIN (SELECT {} AS unit, unnest(list_append(merged_ids, session_id)) AS id FROM {}) USING (id)
                   WHERE {})""",
                 perMillisecond,
-                Sql.join(" ", firstFit), perMillisecond,
+                Sql.join(" ", firstFit),
+                perMillisecond,
                 Sql.list(fits),
                 events,
                 unit,
@@ -146,7 +147,9 @@ private static final int PLACES_PER_MILLISECOND = 1024;
                 .ifPresent(where -> conditions.add(Filter.toSql(
                         "steps",
                         where,
-                        path -> field(path, selection), name -> name.contains("."), selection.period().zone())));
+                        path -> field(path, selection),
+                        name -> name.contains("."),
+                        selection.period().zone())));
         if (conditions.isEmpty()) {
             throw ApiException.bad("steps", "each is an event's name, or an object with 'event' or 'where'.");
         }
@@ -163,8 +166,9 @@ private static final int PLACES_PER_MILLISECOND = 1024;
                 && Stream.of(StandardField.values())
                         .anyMatch(field -> field.label().equals(path.get(0)));
         // The event as it was sent holds its ids under any name, so only its properties are open to every role.
-        boolean aboutTheEvent =
-                standard ? !path.get(0).endsWith("_id") : path.get(0).equals("properties") && !selection.window().rows().readsIdentity(String.join(".", path));
+        boolean aboutTheEvent = standard
+                ? !path.get(0).endsWith("_id")
+                : path.get(0).equals("properties") && !selection.window().rows().readsIdentity(String.join(".", path));
         if (!aboutTheEvent) {
             selection.dimensions().requireCustomers("steps", String.join(".", path));
         }
@@ -180,11 +184,16 @@ private static final int PLACES_PER_MILLISECOND = 1024;
     private static Parameters withBody(Parameters query, JsonNode body) {
         Map<String, List<String>> values = new LinkedHashMap<>(query.values());
         body.properties().forEach(field -> {
-            List<JsonNode> given = field.getValue().isArray() ? field.getValue().valueStream().toList() : List.of(field.getValue());
+            List<JsonNode> given =
+                    field.getValue().isArray() ? field.getValue().valueStream().toList() : List.of(field.getValue());
             if (!field.getKey().equals("steps") && given.stream().anyMatch(JsonNode::isContainerNode)) {
                 throw ApiException.bad(field.getKey(), "it must be text, such as a condition in quotes.");
             }
-            values.merge(field.getKey(), given.stream().map(value -> value.asText("")).toList(), (first, more) -> Stream.concat(first.stream(), more.stream()).toList());
+            values.merge(
+                    field.getKey(),
+                    given.stream().map(value -> value.asText("")).toList(),
+                    (first, more) ->
+                            Stream.concat(first.stream(), more.stream()).toList());
         });
         return new Parameters(values, query.mayReadCustomers());
     }

@@ -61,7 +61,11 @@ enum Interval {
 
     /** The steps of a period that is compared with another. Weeks and months are cut as the other's are, to be as long. */
     List<Long> startsLike(Period other, Period period) {
-        return this == WEEK || this == MONTH ? starts(other).stream().map(start -> start + period.from() - other.from()).toList() : starts(period);
+        return this == WEEK || this == MONTH
+                ? starts(other).stream()
+                        .map(start -> start + period.from() - other.from())
+                        .toList()
+                : starts(period);
     }
 
     /** The number of a row's step. Runs of equal steps are one division; DuckDB's own time zones take far longer. */

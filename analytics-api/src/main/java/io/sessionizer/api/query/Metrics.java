@@ -94,10 +94,18 @@ public final class Metrics {
                     .mapToObj(i -> orNothing(Sql.of("before.{}", metricName(i)), metrics.get(i)))
                     .toList();
             Stream<Sql> keys = keyNames().map(key -> Sql.of("coalesce(now.{}, before.{}) AS {}", key, key, key));
-            Stream<Sql> present = IntStream.range(0, metrics.size()).mapToObj(i -> Sql.of("{} AS {}", orNothing(Sql.of("now.{}", metricName(i)), metrics.get(i)), metricName(i)));
+            Stream<Sql> present = IntStream.range(0, metrics.size())
+                    .mapToObj(i -> Sql.of(
+                            "{} AS {}", orNothing(Sql.of("now.{}", metricName(i)), metrics.get(i)), metricName(i)));
             // A group that has fallen to nothing still gets its row.
-            figures = Sql.of("(SELECT {}, {} FROM {} now {} JOIN {} before ON {})", Sql.list(Stream.concat(keys, present).toList()), Sql.list(earlier), figures,
-                    interval.isEmpty() && !groups.isEmpty() ? Sql.of("FULL") : Sql.of("LEFT"), figures(selection.during(period.previous()).rows(look), period.previous()), Sql.all(same));
+            figures = Sql.of(
+                    "(SELECT {}, {} FROM {} now {} JOIN {} before ON {})",
+                    Sql.list(Stream.concat(keys, present).toList()),
+                    Sql.list(earlier),
+                    figures,
+                    interval.isEmpty() && !groups.isEmpty() ? Sql.of("FULL") : Sql.of("LEFT"),
+                    figures(selection.during(period.previous()).rows(look), period.previous()),
+                    Sql.all(same));
         }
         return page(figures, columns, meta);
     }

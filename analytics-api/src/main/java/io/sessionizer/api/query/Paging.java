@@ -1,9 +1,5 @@
 package io.sessionizer.api.query;
 
-import java.util.ArrayList;
-import io.sessionizer.api.store.Look;
-import java.util.function.Predicate;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -14,15 +10,18 @@ import com.google.common.primitives.Ints;
 import io.sessionizer.api.request.Answer;
 import io.sessionizer.api.request.ApiException;
 import io.sessionizer.api.request.Parameters;
+import io.sessionizer.api.store.Look;
 import io.sessionizer.api.store.Sql;
 import io.sessionizer.windows.row.Column;
 import io.sessionizer.windows.row.ColumnType;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -35,8 +34,8 @@ record Paging(
         @Nullable List<Object> after) {
     private static final int DEFAULT_LIMIT = 100;
     private static final int MAX_LIMIT = 10_000;
-/** A page of very long rows ends early, with a cursor. */
-private static final int MAX_CHARACTERS = 16_000_000;
+    /** A page of very long rows ends early, with a cursor. */
+    private static final int MAX_CHARACTERS = 16_000_000;
 
     static Paging of(Parameters parameters, List<Column> columns, boolean descending, String... orderedBy) {
         List<Column> order = Stream.of(orderedBy)
@@ -84,23 +83,47 @@ private static final int MAX_CHARACTERS = 16_000_000;
     }
 
     /** {@code others} come from elsewhere, and may be among the rows too. */
-    Answer read(Look look, List<Column> columns, Sql rows, List<@Nullable Object[]> others, Map<String, @Nullable Object> meta) {
+    Answer read(
+            Look look,
+            List<Column> columns,
+            Sql rows,
+            List<@Nullable Object[]> others,
+            Map<String, @Nullable Object> meta) {
         // One row more than the page shows whether another follows.
-        return collect(look, columns, Sql.of("{} LIMIT {}", inOrder(columns, rows), Sql.number(limit + 1L)), row -> true, others, meta);
+        return collect(
+                look,
+                columns,
+                Sql.of("{} LIMIT {}", inOrder(columns, rows), Sql.number(limit + 1L)),
+                row -> true,
+                others,
+                meta);
     }
 
     /** A page of those rows that pass a test which SQL cannot make. */
-    Answer readThose(Predicate<@Nullable Object[]> wanted, Look look, List<Column> columns, Sql rows, Map<String, @Nullable Object> meta) {
+    Answer readThose(
+            Predicate<@Nullable Object[]> wanted,
+            Look look,
+            List<Column> columns,
+            Sql rows,
+            Map<String, @Nullable Object> meta) {
         return collect(look, columns, inOrder(columns, rows), wanted, List.of(), meta);
     }
 
-    private Answer collect(Look look, List<Column> columns, Sql query, Predicate<@Nullable Object[]> wanted, List<@Nullable Object[]> others, Map<String, @Nullable Object> meta) {
+    private Answer collect(
+            Look look,
+            List<Column> columns,
+            Sql query,
+            Predicate<@Nullable Object[]> wanted,
+            List<@Nullable Object[]> others,
+            Map<String, @Nullable Object> meta) {
         List<@Nullable Object[]> found = new ArrayList<>();
         long[] characters = {0};
         look.readWhile(query, row -> {
             if (wanted.test(row)) {
                 found.add(row);
-                characters[0] += Stream.of(row).mapToLong(value -> String.valueOf(value).length()).sum();
+                characters[0] += Stream.of(row)
+                        .mapToLong(value -> String.valueOf(value).length())
+                        .sum();
             }
             return found.size() <= limit && (characters[0] < MAX_CHARACTERS || found.size() < 2);
         });

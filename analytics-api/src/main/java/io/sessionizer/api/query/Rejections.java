@@ -56,7 +56,10 @@ public final class Rejections {
         Paging paging = Paging.of(
                 parameters, columns, true, "arrived_at", "source_partition", "source_sequence", "source_index");
         // Several windows may reject one event.
-        Sql once = Sql.of("(SELECT DISTINCT ON (source_partition, source_sequence, source_index) * FROM {} WHERE reason = {})", rows, Sql.value(reason.get()));
+        Sql once = Sql.of(
+                "(SELECT DISTINCT ON (source_partition, source_sequence, source_index) * FROM {} WHERE reason = {})",
+                rows,
+                Sql.value(reason.get()));
         return paging.read(look, columns, once, meta);
     }
 }

@@ -47,7 +47,9 @@ record Selection(WindowPlan window, Dimensions dimensions, Period period, Sql co
                     path -> {
                         used.add(path.get(0));
                         return dimensions.get("filter", String.join(".", path));
-                    }, dimensions.all()::containsKey, period.zone()));
+                    },
+                    dimensions.all()::containsKey,
+                    period.zone()));
         }
         List<String> given = parameters.list("status");
         List<String> statuses = !given.isEmpty() ? given : used.contains("status") ? EVERY_STATUS : defaultStatuses;

@@ -1,7 +1,5 @@
 package io.sessionizer.api.query;
 
-import io.sessionizer.service.event.EventReader;
-
 import static java.util.Objects.requireNonNull;
 
 import io.sessionizer.api.request.Answer;
@@ -9,6 +7,7 @@ import io.sessionizer.api.request.Parameters;
 import io.sessionizer.api.store.Look;
 import io.sessionizer.api.store.Sql;
 import io.sessionizer.service.event.Event;
+import io.sessionizer.service.event.EventReader;
 import io.sessionizer.service.event.Slice;
 import io.sessionizer.service.plan.ExpressionFailures;
 import io.sessionizer.service.plan.WindowPlan;
@@ -18,7 +17,6 @@ import io.sessionizer.windows.Origin;
 import io.sessionizer.windows.row.Column;
 import io.sessionizer.windows.row.ColumnType;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +32,9 @@ public record SessionEvents(Sessions sessions) {
         boolean knownToEvents = session.window().equals(look.plan().windows().get(0));
 
         // Staged rows first: one that lands meanwhile is then in the files.
-        List<@Nullable Object[]> staged = knownToEvents && !session.isFinal() ? sessions.shards().stagedEvents(session.keys(), session.ids()) : List.of();
+        List<@Nullable Object[]> staged = knownToEvents && !session.isFinal()
+                ? sessions.shards().stagedEvents(session.keys(), session.ids())
+                : List.of();
         long from = session.time("started_at");
         long to = session.time("ended_at") + (session.window().isSession() ? 1 : 0);
         Sql during = Sql.of(
@@ -44,7 +44,10 @@ public record SessionEvents(Sessions sessions) {
         if (!knownToEvents) {
             return byKey(session, during, paging);
         }
-        Sql own = Sql.of("(FROM {} WHERE session_id IN ({}))", during, Sql.list(session.ids().stream().map(Sql::value).toList()));
+        Sql own = Sql.of(
+                "(FROM {} WHERE session_id IN ({}))",
+                during,
+                Sql.list(session.ids().stream().map(Sql::value).toList()));
         return paging.read(look, COLUMNS, own, staged, look.meta(session.window()));
     }
 
@@ -60,17 +63,23 @@ public record SessionEvents(Sessions sessions) {
                         Sql.cell(ColumnType.TEXT, session.get("user_id")),
                         Sql.cell(ColumnType.TEXT, session.get("anonymous_id")));
         Look look = sessions.look();
-        return paging.readThose(row -> belongs(row, window, keys, look.plan().reader()), look, COLUMNS, candidates, look.meta(window));
+        return paging.readThose(
+                row -> belongs(row, window, keys, look.plan().reader()), look, COLUMNS, candidates, look.meta(window));
     }
 
     private static boolean belongs(@Nullable Object[] row, WindowPlan window, List<Key> keys, EventReader reader) {
         Slice payload = Slice.of(String.valueOf(row[Paging.indexOf("payload", COLUMNS)]));
         long arrival = (Long) requireNonNull(row[Paging.indexOf("arrived_at", COLUMNS)]);
-        if (!(reader.read(payload, arrival, new Origin(0, 0, 0)) instanceof Event event) || window.readingOf(event, ExpressionFailures.IGNORED) == null) {
+        if (!(reader.read(payload, arrival, new Origin(0, 0, 0)) instanceof Event event)
+                || window.readingOf(event, ExpressionFailures.IGNORED) == null) {
             return false;
         }
         Key key = window.key().of(event, ExpressionFailures.IGNORED);
         String user = event.userId();
-        return key != null && keys.contains(window.key().isDevice(event) && user != null ? window.key().ofUser(key, user) : key);
+        return key != null
+                && keys.contains(
+                        window.key().isDevice(event) && user != null
+                                ? window.key().ofUser(key, user)
+                                : key);
     }
 }

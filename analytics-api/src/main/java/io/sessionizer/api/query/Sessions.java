@@ -16,13 +16,9 @@ import io.sessionizer.service.shard.OpenWindows;
 import io.sessionizer.service.support.Failures;
 import io.sessionizer.windows.Key;
 import io.sessionizer.windows.row.Column;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -120,7 +116,9 @@ public record Sessions(Store store, OpenWindows shards, Look look) {
                         Sql.list(superseded),
                         Sql.rows(columns, current.stream().map(Found::row).toList()));
         // While a replay runs, Redis may hold a session that history has already.
-        Sql once = Sql.of("(SELECT DISTINCT ON (session_id) * FROM {} ORDER BY session_id, status <> 'final')", selection.and(theirs).among(rows));
+        Sql once = Sql.of(
+                "(SELECT DISTINCT ON (session_id) * FROM {} ORDER BY session_id, status <> 'final')",
+                selection.and(theirs).among(rows));
         return paging.read(look, columns, once, look.meta(window));
     }
 

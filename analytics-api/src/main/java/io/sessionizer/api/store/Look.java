@@ -1,7 +1,5 @@
 package io.sessionizer.api.store;
 
-import java.util.function.Predicate;
-
 import io.sessionizer.history.TableFiles;
 import io.sessionizer.service.plan.Plan;
 import io.sessionizer.service.plan.WindowPlan;
@@ -11,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One consistent look at the data: the files of a snapshot, and exactly the recent rows that those files lack. */
@@ -102,10 +101,10 @@ public final class Look implements AutoCloseable {
     }
 
     public void readWhile(Sql sql, Predicate<@Nullable Object[]> wantsMore) {
-transaction.readWhile(sql, wantsMore);
-}
+        transaction.readWhile(sql, wantsMore);
+    }
 
-public Map<String, @Nullable Object> meta(WindowPlan window) {
+    public Map<String, @Nullable Object> meta(WindowPlan window) {
         Map<String, @Nullable Object> meta = view.meta(window);
         meta.put("window", window.name());
         return meta;

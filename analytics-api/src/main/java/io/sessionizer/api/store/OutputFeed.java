@@ -45,7 +45,7 @@ final class OutputFeed implements AutoCloseable {
     private @Nullable Mark mark;
     private long markedAt = System.nanoTime() - MARK_EVERY.toNanos();
     private long caughtUpAt = System.nanoTime();
-private OptionalLong caughtUpTo = OptionalLong.empty();
+    private OptionalLong caughtUpTo = OptionalLong.empty();
 
     OutputFeed(Pipeline pipeline, String group, Consumer<HubMessage> onMessage) {
         this.pipeline = pipeline;
@@ -59,7 +59,9 @@ private OptionalLong caughtUpTo = OptionalLong.empty();
         pipeline.hubs().describePartitions(Hubs.OUTPUT, taken.keySet()).forEach((partition, log) -> {
             long last = taken.getOrDefault(partition, -1L);
             if (last >= 0 && Hubs.oldestSequence(log) > last + 1) {
-                LOG.warn("Partition {} of the output hub no longer reaches back to the API's checkpoint; sessions announced there that have not landed are missing until they do", partition);
+                LOG.warn(
+                        "Partition {} of the output hub no longer reaches back to the API's checkpoint; sessions announced there that have not landed are missing until they do",
+                        partition);
             }
         });
         this.reader = Loop.start("reading the output hub", () -> {
@@ -97,17 +99,17 @@ private OptionalLong caughtUpTo = OptionalLong.empty();
                         .allMatch(end -> taken.getOrDefault(end.getKey(), Long.MAX_VALUE) >= end.getValue())) {
             caughtUpTo = OptionalLong.of(Math.max(mark.clock(), caughtUpTo.orElse(0)));
             caughtUpAt = markedAt;
-mark = null;
+            mark = null;
         }
         return caughtUpTo;
     }
 
     /** By {@link System#nanoTime}, when the hub last held nothing that has not been passed. */
-long caughtUpAt() {
-return caughtUpAt;
-}
+    long caughtUpAt() {
+        return caughtUpAt;
+    }
 
-/** Any replica may save these, for they say only what history is known to hold. */
+    /** Any replica may save these, for they say only what history is known to hold. */
     void saveCheckpoints(Collection<RecentRows> windows) {
         Map<Integer, Long> positions = new HashMap<>(taken);
         windows.forEach(window -> window.holdBack(positions));

@@ -1,9 +1,5 @@
 package io.sessionizer.api.store;
 
-import java.time.temporal.ChronoUnit;
-import io.sessionizer.windows.Durations;
-import io.sessionizer.service.status.Finding;
-
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -14,11 +10,14 @@ import io.sessionizer.service.connect.Pipeline;
 import io.sessionizer.service.hub.HubMessage;
 import io.sessionizer.service.plan.Plan;
 import io.sessionizer.service.plan.WindowPlan;
+import io.sessionizer.service.status.Finding;
 import io.sessionizer.service.support.Loop;
+import io.sessionizer.windows.Durations;
 import io.sessionizer.windows.row.Column;
 import java.io.IOException;
 import java.time.DateTimeException;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,7 +41,7 @@ public final class Store implements AutoCloseable {
     private static final long MAX_CACHED_BYTES = 20L << 30;
     private static final int MESSAGES_PER_ROUND = 50_000;
     private static final Duration TOLERATED = Duration.ofSeconds(30);
-private static final Duration REST = Duration.ofMillis(200);
+    private static final Duration REST = Duration.ofMillis(200);
     private static final Duration LIST_FILES_EVERY = Duration.ofSeconds(1);
     private static final Duration CHECKPOINT_EVERY = Duration.ofSeconds(20);
 
@@ -61,7 +60,7 @@ private static final Duration REST = Duration.ofMillis(200);
     private Map<String, List<TableFiles.StoredFile>> files = Map.of();
     private volatile View view;
     private volatile boolean ready;
-private volatile long upToDateAt = System.nanoTime();
+    private volatile long upToDateAt = System.nanoTime();
 
     public Store(Pipeline pipeline, Plan planIfNoneStored, String consumerGroup, Consumer<HubMessage> onMessage) {
         this.pipeline = pipeline;
@@ -81,9 +80,16 @@ private volatile long upToDateAt = System.nanoTime();
     public Finding finding() {
         Duration behind = Duration.ofNanos(System.nanoTime() - upToDateAt);
         boolean healthy = ready && behind.compareTo(TOLERATED) <= 0;
-        return new Finding(Finding.Part.API, "api", healthy, null, behind, healthy
-                ? "The API is up to date."
-                : "The API has not caught up with the output hub and history for %s. Read its log.".formatted(Durations.format(behind.truncatedTo(ChronoUnit.SECONDS))));
+        return new Finding(
+                Finding.Part.API,
+                "api",
+                healthy,
+                null,
+                behind,
+                healthy
+                        ? "The API is up to date."
+                        : "The API has not caught up with the output hub and history for %s. Read its log."
+                                .formatted(Durations.format(behind.truncatedTo(ChronoUnit.SECONDS))));
     }
 
     public Plan plan() {
@@ -144,7 +150,7 @@ private volatile long upToDateAt = System.nanoTime();
         if (list || taken > 0) {
             publish(caughtUpTo.orElse(0));
             ready = caughtUpTo.isPresent();
-upToDateAt = feed.caughtUpAt();
+            upToDateAt = feed.caughtUpAt();
         }
         if (sinceCheckpoint.elapsed().compareTo(CHECKPOINT_EVERY) >= 0) {
             sinceCheckpoint.reset().start();

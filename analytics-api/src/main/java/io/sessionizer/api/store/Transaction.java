@@ -1,7 +1,5 @@
 package io.sessionizer.api.store;
 
-import java.util.function.Predicate;
-
 import io.sessionizer.api.request.ApiException;
 import java.math.BigDecimal;
 import java.sql.Array;
@@ -12,6 +10,7 @@ import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
@@ -56,8 +55,8 @@ final class Transaction implements AutoCloseable {
                     row[i] = fromDatabase(results.getObject(i + 1));
                 }
                 more = wantsMore.test(row);
-}
-} catch (SQLException e) {
+            }
+        } catch (SQLException e) {
             throw failure(e);
         }
     }
@@ -136,7 +135,10 @@ final class Transaction implements AutoCloseable {
                     503, null, "The query needs more memory than is free. Ask for a shorter period or fewer groups.");
         }
         if (message.contains("Out of Range Error") || message.contains("verflow")) {
-            return new ApiException(422, "metrics", "metrics: a sum is too large for its type. Filter out the sessions with absurd values.");
+            return new ApiException(
+                    422,
+                    "metrics",
+                    "metrics: a sum is too large for its type. Filter out the sessions with absurd values.");
         }
         return new IllegalStateException(message, e);
     }

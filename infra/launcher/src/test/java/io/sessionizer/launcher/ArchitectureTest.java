@@ -69,6 +69,15 @@ class ArchitectureTest {
     }
 
     @Test
+    void nothingBlocksOnThePoolThatTheSdkNeeds() {
+        noClasses()
+                .should()
+                .accessTargetWhere(named("reactor\\..*\\.Schedulers\\.boundedElastic"))
+                .because("the SDK cannot reconnect once it is full")
+                .check(PRODUCT);
+    }
+
+    @Test
     void windowsDoNoInputOrOutput() {
         noClasses()
                 .that()

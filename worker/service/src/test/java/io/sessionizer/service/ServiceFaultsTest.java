@@ -14,8 +14,12 @@ import com.google.common.collect.Lists;
 import io.sessionizer.localhub.HubSpec;
 import io.sessionizer.localtools.RedisServer;
 import io.sessionizer.service.config.Config;
+import io.sessionizer.service.hub.HubMessage;
+import io.sessionizer.service.hub.HubReader;
 import io.sessionizer.service.hub.Hubs;
 import io.sessionizer.service.hub.Outgoing;
+import io.sessionizer.service.hub.Position;
+import io.sessionizer.service.hub.Subscription;
 import io.sessionizer.service.pack.PackHeader;
 import io.sessionizer.service.pack.Packs;
 import io.sessionizer.service.pack.Sharding;
@@ -34,7 +38,11 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -126,6 +134,52 @@ class ServiceFaultsTest {
             parts.awaitRead(500L * (i + 1));
         }
         parts.awaitHistoryOf(CLICKS);
+    }
+
+    @Test
+    void aPartitionThatIsHeldBackIsStillClosedWhenAnotherWorkerTakesIt() {
+        Set<String> open = ConcurrentHashMap.newKeySet();
+        Function<String, HubReader> reader =
+                name -> parts.pipeline.reader(new Subscription(Hubs.INPUT, Hubs.DEFAULT_GROUP), new HubReader.Stage() {
+                    @Override
+                    public Position startOf(int partition) {
+                        return Position.BEFORE_ALL;
+                    }
+
+                    @Override
+                    public Duration batchWait() {
+                        return null;
+                    }
+
+                    @Override
+                    public HubReader.Partition open(int partition, Position start) {
+                        CountDownLatch closed = new CountDownLatch(1);
+                        return new HubReader.Partition() {
+                            @Override
+                            public void accept(List<HubMessage> messages) throws InterruptedException {
+                                open.add(name + partition);
+                                closed.await();
+                            }
+
+                            @Override
+                            public void close() {
+                                open.remove(name + partition);
+                                closed.countDown();
+                            }
+                        };
+                    }
+                });
+        IntStream.range(0, 2).forEach(partition -> parts.send(partition, START, "{}"));
+        try (HubReader first = reader.apply("first");
+                HubReader second = reader.apply("second")) {
+            first.start();
+            await().atMost(PATIENCE).until(() -> open.size() == 2);
+            second.start();
+            await().atMost(PATIENCE)
+                    .untilAsserted(() -> assertThat(open)
+                            .map(name -> name.replaceAll("\\d", ""))
+                            .containsExactlyInAnyOrder("first", "second"));
+        }
     }
 
     @Test

@@ -13,7 +13,6 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import reactor.core.publisher.Flux;
-import reactor.core.scheduler.Schedulers;
 import reactor.util.retry.Retry;
 
 /** Reads every partition of a hub without owning any or keeping checkpoints, as {@code tail} does. */
@@ -69,7 +68,7 @@ public final class HubFollower implements AutoCloseable {
                 hubs.describePartitions(hub).values();
         return Flux.fromIterable(partitions)
                 .flatMap(eachPartition, partitions.size(), PREFETCH)
-                .publishOn(Schedulers.boundedElastic(), PREFETCH);
+                .publishOn(Hubs.OWN_THREADS, PREFETCH);
     }
 
     private Flux<HubMessage> from(PartitionProperties partition, long last) {

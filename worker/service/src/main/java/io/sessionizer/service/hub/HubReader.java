@@ -13,9 +13,11 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import io.sessionizer.service.support.Failures;
 import io.sessionizer.service.support.Loop;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -31,6 +33,7 @@ public final class HubReader implements AutoCloseable {
     private static final Duration OWNERSHIP_LASTS = Duration.ofSeconds(10);
     private static final long MOST_PREFETCHED_BYTES = 128 << 20;
     private static final Duration WATCH_EVERY = Duration.ofSeconds(5);
+    private static final int LOOKS_FOR_OWNERSHIP_TO_LAPSE = 4;
     private static final Duration BALANCING_STUCK = Duration.ofSeconds(90);
     private static final Duration STOP_WAIT = Duration.ofMillis(300);
 
@@ -118,6 +121,7 @@ public final class HubReader implements AutoCloseable {
         private final EventProcessorClient client;
         private final ReaderStore store = new ReaderStore(ownership, hubs, subscription, this::startOf);
         private volatile boolean stopped;
+        private int looksUnread;
 
         Run() {
             EventProcessorClientBuilder builder = hubs.processor(subscription.hub(), subscription.group())
@@ -146,6 +150,7 @@ public final class HubReader implements AutoCloseable {
 
         /** Links have been seen to stall with no error, and so has the SDK's balancing. */
         private void watch() {
+            followOwnership();
             List<Integer> quiet = open.entrySet().stream()
                     .filter(entry -> entry.getValue().isQuietFor(WATCH_EVERY))
                     .map(entry -> Integer.valueOf(entry.getKey()))
@@ -158,6 +163,32 @@ public final class HubReader implements AutoCloseable {
             });
             if (store.sinceBalancing().compareTo(BALANCING_STUCK) > 0) {
                 restart("its partitions are no longer being balanced");
+            }
+        }
+
+        /**
+         * The SDK tells of a lost partition on the thread that delivers it, so a stage that is holding that thread back
+         * would never hear, and would go on fighting the new owner.
+         */
+        private void followOwnership() {
+            ReaderStore.Owners owners = store.owners();
+            Set<String> ownedButClosed = new HashSet<>();
+            owners.byPartition().forEach((id, owner) -> {
+                OpenPartition partition = open.get(id);
+                boolean ours = owner.equals(client.getIdentifier());
+                if (partition != null
+                        && !ours
+                        && !owner.isEmpty()
+                        && partition.wasOpenAt(owners.askedAt())
+                        && open.remove(id, partition)) {
+                    partition.close();
+                } else if (partition == null && ours) {
+                    ownedButClosed.add(id);
+                }
+            });
+            looksUnread = ownedButClosed.isEmpty() ? 0 : looksUnread + 1;
+            if (looksUnread > LOOKS_FOR_OWNERSHIP_TO_LAPSE) {
+                restart("partitions " + ownedButClosed + " are ours, and are not being read");
             }
         }
 

@@ -15,6 +15,7 @@ import com.azure.messaging.eventhubs.PartitionProperties;
 import com.azure.messaging.eventhubs.models.CreateBatchOptions;
 import com.google.common.base.Throwables;
 import com.google.common.collect.Maps;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -24,9 +25,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Scheduler;
+import reactor.core.scheduler.Schedulers;
 import reactor.util.retry.Retry;
 
 /** The hubs of one Event Hubs namespace. */
@@ -44,6 +48,16 @@ public final class Hubs implements Publisher, AutoCloseable {
             .filter(failure -> Throwables.getCausalChain(failure).stream()
                     .anyMatch(cause -> cause instanceof AmqpException amqp
                             && amqp.getErrorCondition() == AmqpErrorCondition.SERVER_BUSY_ERROR));
+
+    /**
+     * For our own work that blocks. The SDK needs Reactor's shared pool in order to reconnect, so waiting there for the
+     * SDK can fill the pool and wait for ever.
+     */
+    static final Scheduler OWN_THREADS = Schedulers.fromExecutorService(Executors.newCachedThreadPool(
+            new ThreadFactoryBuilder().setDaemon(true).setNameFormat("hub-%d").build()));
+
+    /** Longer than the SDK's own tries, in case it never answers. */
+    private static final Duration GIVE_UP_AFTER = Duration.ofSeconds(60);
 
     private record Destination(String hub, int partition) {}
 
@@ -64,7 +78,7 @@ public final class Hubs implements Publisher, AutoCloseable {
     }
 
     public EventHubProperties describe(String hub) {
-        return requireNonNull(producer(hub).getEventHubProperties().block());
+        return requireNonNull(producer(hub).getEventHubProperties().block(GIVE_UP_AFTER));
     }
 
     /** Asks the hub anew each time. */
@@ -100,7 +114,7 @@ public final class Hubs implements Publisher, AutoCloseable {
         return requireNonNull(Flux.fromIterable(partitions)
                 .flatMap(partition -> producer(hub).getPartitionProperties(partition.toString()))
                 .collectMap(properties -> Integer.valueOf(properties.getId()))
-                .block());
+                .block(GIVE_UP_AFTER));
     }
 
     @Override
@@ -128,13 +142,14 @@ public final class Hubs implements Publisher, AutoCloseable {
     // The SDK's own send(Iterable) drops an event that fits no batch, and only logs it.
     private Mono<Void> send(String hub, CreateBatchOptions options, List<byte[]> bodies) {
         Deque<byte[]> unsent = new ArrayDeque<>(bodies);
-        return Mono.defer(() -> producer(hub).createBatch(options))
+        return Mono.defer(() -> producer(hub).createBatch(options).timeout(GIVE_UP_AFTER))
                 .flatMap(batch -> {
                     while (!unsent.isEmpty() && batch.tryAdd(new EventData(unsent.element()))) {
                         unsent.remove();
                     }
                     return batch.getCount() > 0
-                            ? Mono.defer(() -> producer(hub).send(batch)).retryWhen(WHILE_THROTTLED)
+                            ? Mono.defer(() -> producer(hub).send(batch).timeout(GIVE_UP_AFTER))
+                                    .retryWhen(WHILE_THROTTLED)
                             : Mono.error(new IllegalStateException("a message is too large for the hub '" + hub + "'"));
                 })
                 .repeat(() -> !unsent.isEmpty())

@@ -7,6 +7,7 @@ import java.util.List;
 /** A stage's partition, and what a watchdog needs to know of it. */
 final class OpenPartition {
     private final HubReader.Partition partition;
+    private final long openedAt = System.nanoTime();
     private volatile long lastSequence;
     private volatile long quietSince = System.nanoTime();
     private volatile boolean accepting;
@@ -26,6 +27,10 @@ final class OpenPartition {
             quietSince = System.nanoTime();
             accepting = false;
         }
+    }
+
+    boolean wasOpenAt(long nanoTime) {
+        return nanoTime - openedAt > 0;
     }
 
     /** A stage that holds its partition back is not quiet. */

@@ -1,5 +1,7 @@
 package io.sessionizer.service.hub;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.azure.messaging.eventhubs.CheckpointStore;
 import com.azure.messaging.eventhubs.models.Checkpoint;
 import com.azure.messaging.eventhubs.models.PartitionOwnership;
@@ -7,23 +9,28 @@ import io.sessionizer.service.support.Failures;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
-import reactor.core.scheduler.Schedulers;
 
 /** Tells the SDK who owns each partition from one store, and where to start reading it from another. */
 final class ReaderStore implements CheckpointStore {
     private static final Logger LOG = LoggerFactory.getLogger(ReaderStore.class);
     private static final Duration RELEASE_WAIT = Duration.ofSeconds(3);
 
+    /** Who owned each partition, at some time after {@code askedAt} on {@link System#nanoTime}. */
+    record Owners(long askedAt, Map<String, String> byPartition) {}
+
     private final CheckpointStore ownership;
     private final Hubs hubs;
     private final Subscription subscription;
     private final IntFunction<Position> startOf;
+    private volatile Owners owners = new Owners(System.nanoTime(), Map.of());
     private volatile boolean released;
     private volatile long lastBalanced = System.nanoTime();
 
@@ -58,8 +65,22 @@ final class ReaderStore implements CheckpointStore {
 
     @Override
     public Flux<PartitionOwnership> listOwnership(String namespace, String hub, String group) {
-        lastBalanced = System.nanoTime();
-        return ownership.listOwnership(namespace, hub, group);
+        long askedAt = System.nanoTime();
+        lastBalanced = askedAt;
+        return ownership
+                .listOwnership(namespace, hub, group)
+                .collectList()
+                .doOnNext(claims -> owners = new Owners(
+                        askedAt,
+                        claims.stream()
+                                .collect(Collectors.toMap(
+                                        PartitionOwnership::getPartitionId,
+                                        claim -> requireNonNullElse(claim.getOwnerId(), "")))))
+                .flatMapIterable(claims -> claims);
+    }
+
+    Owners owners() {
+        return owners;
     }
 
     /** The SDK asks who owns what at the start of every round. */
@@ -78,7 +99,7 @@ final class ReaderStore implements CheckpointStore {
                         .mapToObj(partition -> subscription.checkpoint(namespace, partition, startOf.apply(partition)))
                         .filter(checkpoint -> !checkpoint.getOffsetString().isEmpty())
                         .toList())
-                .subscribeOn(Schedulers.boundedElastic())
+                .subscribeOn(Hubs.OWN_THREADS)
                 .flatMapIterable(checkpoints -> checkpoints);
     }
 

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
@@ -23,6 +24,7 @@ final class ShardRunner implements HubReader.Partition {
     private static final int LEAST_BYTES = 4_096;
 
     private static final long POLL_MILLIS = 100;
+    private static final long LONGEST_BACK_OFF_MILLIS = 10_000;
 
     private final RedisShard redis;
     private final ShardStep step;
@@ -34,6 +36,7 @@ final class ShardRunner implements HubReader.Partition {
     private final Deque<Pack> packs = new ArrayDeque<>();
     private final Loop loop;
     private boolean busy;
+    private int timesFenced;
     private volatile boolean closed;
 
     ShardRunner(RedisShard redis, ShardStep step, Consumer<MissingPacksException> onMissingPacks, Runnable onClose) {
@@ -76,8 +79,11 @@ final class ShardRunner implements HubReader.Partition {
         }
         try {
             busy = step.run(packs);
+            timesFenced = 0;
         } catch (StaleStateException e) {
-            Thread.sleep(POLL_MILLIS); // Usually a hand-over, in which the other owner should win.
+            // Usually a hand-over. Two owners that both came straight back could fence each other for ever.
+            Thread.sleep(ThreadLocalRandom.current()
+                    .nextLong(Math.min(POLL_MILLIS << Math.min(++timesFenced, 7), LONGEST_BACK_OFF_MILLIS)));
         } catch (MissingPacksException e) {
             onMissingPacks.accept(e);
             throw e;

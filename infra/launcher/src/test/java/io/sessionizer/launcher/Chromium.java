@@ -54,7 +54,8 @@ final class Chromium implements AutoCloseable {
         if (!DebianPackage.canFetch()) {
             throw new IOException("chromium is not on PATH. The dashboard's tests need it.");
         }
-        return DebianPackage.fetch(ToolCache.ofUser(), "chromium").program("usr/lib/chromium/chromium");
+        return DebianPackage.fetch(ToolCache.ofUser(), "chromium", "chromium-common")
+                .program("usr/lib/chromium/chromium");
     }
 
     /** A page in a profile of its own. */

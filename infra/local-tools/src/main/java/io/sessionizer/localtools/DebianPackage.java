@@ -37,9 +37,10 @@ public record DebianPackage(Path folder) {
         return Program.onPath("apt-get").isPresent() && Program.onPath("dpkg").isPresent();
     }
 
-    public static DebianPackage fetch(ToolCache cache, String name) throws IOException {
-        return new DebianPackage(
-                cache.install(name + "-" + release(), name + " with apt-get", folder -> unpack(name, folder)));
+    /** {@code companions} hold files that the package looks for beside its own, so they come even if they are installed. */
+    public static DebianPackage fetch(ToolCache cache, String name, String... companions) throws IOException {
+        return new DebianPackage(cache.install(
+                name + "-" + release(), name + " with apt-get", folder -> unpack(name, companions, folder)));
     }
 
     /** One of the package's programs, such as {@code usr/bin/redis-server}, set up to find the unpacked libraries. */
@@ -71,7 +72,7 @@ public record DebianPackage(Path folder) {
                 .replace("\"", "");
     }
 
-    private static void unpack(String name, Path folder) throws IOException {
+    private static void unpack(String name, String[] companions, Path folder) throws IOException {
         Path log = folder.resolve("fetch.log");
         Path apt = folder.resolve("apt");
         Files.createDirectories(apt.resolve("lists/partial"));
@@ -80,8 +81,7 @@ public record DebianPackage(Path folder) {
                 .toString();
 
         run(log, "apt-get", "-q", "-c", settings, "update");
-        run(
-                log,
+        Stream<String> download = Stream.of(
                 "apt-get",
                 "-qy",
                 "-c",
@@ -91,6 +91,7 @@ public record DebianPackage(Path folder) {
                 "--no-install-recommends",
                 "install",
                 name);
+        run(log, Stream.concat(download, Stream.of(companions)).toArray(String[]::new));
         try (DirectoryStream<Path> archives = Files.newDirectoryStream(apt.resolve("archives"), "*.deb")) {
             for (Path archive : archives) {
                 run(log, "dpkg", "-x", archive.toString(), folder.toString());

@@ -21,7 +21,7 @@ final class RedisProgram {
         Optional<Program> conda = Program.onPath("micromamba", "mamba", "conda");
         try {
             if (DebianPackage.canFetch()) {
-                return DebianPackage.fetch(cache, NAME).program("usr/bin/" + NAME);
+                return DebianPackage.fetch(cache, NAME, "redis-tools").program("usr/bin/" + NAME);
             }
             if (conda.isPresent()) {
                 return fromCondaForge(cache, conda.get());

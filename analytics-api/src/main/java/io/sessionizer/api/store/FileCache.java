@@ -24,7 +24,7 @@ final class FileCache {
 
         String pathOf(TableFiles.StoredFile file) {
             if (file.location().startsWith("/")) {
-                return file.location();
+                return warehouse.resolve(file.location());
             }
             Copy copy = hold(file);
             held.add(copy);

@@ -3,6 +3,7 @@ package io.sessionizer.launcher;
 import io.sessionizer.launcher.commands.ApiCommand;
 import io.sessionizer.launcher.commands.BackfillCommand;
 import io.sessionizer.launcher.commands.CheckCommand;
+import io.sessionizer.launcher.commands.MaintainCommand;
 import io.sessionizer.launcher.commands.SendCommand;
 import io.sessionizer.launcher.commands.StatusCommand;
 import io.sessionizer.launcher.commands.TailCommand;
@@ -31,7 +32,8 @@ import picocli.CommandLine.ParameterException;
             TailCommand.class,
             BackfillCommand.class,
             CheckCommand.class,
-            StatusCommand.class
+            StatusCommand.class,
+            MaintainCommand.class
         })
 public final class Main {
     private Main() {}

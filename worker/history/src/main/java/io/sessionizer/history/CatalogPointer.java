@@ -10,9 +10,12 @@ import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The registry entry that names a table's current metadata file. A commit is a swap of this entry by its ETag. */
 final class CatalogPointer extends BaseMetastoreTableOperations {
+    private static final Logger LOG = LoggerFactory.getLogger(CatalogPointer.class);
     private static final String KIND = "table";
     private static final int METADATA_READ_RETRIES = 2;
 
@@ -53,7 +56,31 @@ final class CatalogPointer extends BaseMetastoreTableOperations {
 
     @Override
     public synchronized void commit(@Nullable TableMetadata base, TableMetadata metadata) {
-        super.commit(base, metadata);
+        // In a folder that has moved, the first commit says so.
+        super.commit(
+                base,
+                metadata.location().equals(warehouse.location(name))
+                        ? metadata
+                        : metadata.updateLocation(warehouse.location(name)));
+        try {
+            publish();
+        } catch (RuntimeException e) {
+            LOG.warn(
+                    "Until its next commit, engines that read table {} by its path see an older version: {}",
+                    name,
+                    e.toString());
+        }
+    }
+
+    /** Goes on until what it published is still the latest, for it may have overwritten a quicker writer's hint. */
+    synchronized void publish() {
+        String published = "";
+        for (TableMetadata latest = refresh();
+                latest != null && !latest.metadataFileLocation().equals(published);
+                latest = refresh()) {
+            VersionHint.publish(io(), latest);
+            published = latest.metadataFileLocation();
+        }
     }
 
     @Override
@@ -66,13 +93,14 @@ final class CatalogPointer extends BaseMetastoreTableOperations {
             disableRefresh();
             return;
         }
-        // Iceberg's paths are absolute: a copy of a warehouse would go on writing to the original.
-        if (!pointer.value().startsWith(warehouse.location(name) + "/")) {
+        // Iceberg's paths are absolute: a copy of a storage container would go on writing to the original.
+        String location = warehouse.resolve(pointer.value());
+        if (!location.startsWith(warehouse.location(name) + "/")) {
             throw new IllegalStateException(
                     "Table %s belongs in %s, but its catalog pointer names %s; history cannot be moved"
-                            .formatted(name, warehouse.location(name), pointer.value()));
+                            .formatted(name, warehouse.location(name), location));
         }
-        refreshFromMetadataLocation(pointer.value(), METADATA_READ_RETRIES);
+        refreshFromMetadataLocation(location, METADATA_READ_RETRIES);
         etag = pointer.etag();
     }
 

@@ -1,6 +1,7 @@
 package io.sessionizer.history;
 
 import io.sessionizer.history.registry.Registry;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.iceberg.BaseTable;
@@ -19,6 +20,10 @@ public final class History {
     private static final int FORMAT = 1;
 
     private static final String FORMAT_PROPERTY = "sessionizer.format";
+
+    /** An event as it was sent: long, and never searched by range, so statistics would only cost time. */
+    private static final String PAYLOAD = "payload";
+
     private static final int COMMIT_RETRIES = 40;
     private static final int MIN_RETRY_WAIT_MILLIS = 20;
     private static final int MAX_RETRY_WAIT_MILLIS = 2_000;
@@ -59,18 +64,23 @@ public final class History {
      */
     public HistoryTable table(TableShape shape) {
         CatalogPointer pointer = new CatalogPointer(registry, warehouse, shape.name());
-        Tasks.foreach(shape)
+        untilCommitted(() -> {
+            if (pointer.refresh() == null) {
+                pointer.commit(null, newTable(shape));
+            } else {
+                Schemas.addMissingColumns(open(pointer), shape);
+            }
+        });
+        return new HistoryTable(open(pointer), shape);
+    }
+
+    /** Tries again whenever another writer was first. */
+    static void untilCommitted(Runnable attempt) {
+        Tasks.foreach(attempt)
                 .retry(COMMIT_RETRIES)
                 .exponentialBackoff(MIN_RETRY_WAIT_MILLIS, MAX_RETRY_WAIT_MILLIS, Long.MAX_VALUE, 2)
                 .onlyRetryOn(CommitFailedException.class)
-                .run(wanted -> {
-                    if (pointer.refresh() == null) {
-                        pointer.commit(null, newTable(wanted));
-                    } else {
-                        Schemas.addMissingColumns(open(pointer), wanted);
-                    }
-                });
-        return new HistoryTable(open(pointer), shape);
+                .run(Runnable::run);
     }
 
     /** Opens a table as it stands, if there is one. Rows written to it follow the table's own order of columns. */
@@ -87,7 +97,17 @@ public final class History {
         Schema schema = Schemas.of(shape);
         PartitionSpec byDay =
                 PartitionSpec.builderFor(schema).day(shape.dayColumn()).build();
-        return TableMetadata.newTableMetadata(schema, byDay, warehouse.location(shape.name()), NEW_TABLE_PROPERTIES);
+        Map<String, String> properties = new HashMap<>(NEW_TABLE_PROPERTIES);
+        // Bounds of other columns would put customers' ids in manifests, which outlive the files that they describe.
+        properties.put(TableProperties.DEFAULT_WRITE_METRICS_MODE, "counts");
+        properties.put(TableProperties.METRICS_MODE_COLUMN_CONF_PREFIX + shape.dayColumn(), "full");
+        shape.uniqueColumns()
+                .forEach(name ->
+                        properties.put(TableProperties.PARQUET_DICT_ENCODING_ENABLED_COLUMN_PREFIX + name, "false"));
+        if (shape.indexOf(PAYLOAD) >= 0) {
+            properties.put(TableProperties.PARQUET_COLUMN_STATS_ENABLED_PREFIX + PAYLOAD, "false");
+        }
+        return TableMetadata.newTableMetadata(schema, byDay, warehouse.location(shape.name()), properties);
     }
 
     private static Table open(CatalogPointer pointer) {

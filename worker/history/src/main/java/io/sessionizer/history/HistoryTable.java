@@ -1,20 +1,31 @@
 package io.sessionizer.history;
 
-import io.sessionizer.history.parquet.DayFiles;
-import io.sessionizer.history.parquet.RowLayout;
-import io.sessionizer.history.parquet.RowReader;
+import io.sessionizer.windows.row.Column;
+import io.sessionizer.windows.row.ColumnType;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.util.PropertyUtil;
+import org.jspecify.annotations.Nullable;
 
 /** One table of history. Threads may share it. */
 public final class HistoryTable {
+    private static final String CLOSED_BEFORE = "sessionizer.closed-before";
+
     private final Table table;
     private final TableShape shape;
 
     HistoryTable(Table table, TableShape shape) {
         this.table = table;
         this.shape = shape;
+    }
+
+    public String name() {
+        return shape.name();
     }
 
     /** Each shard's last landed log position, as of now. A shard that has landed nothing is absent. */
@@ -25,17 +36,63 @@ public final class HistoryTable {
 
     /** Starts a set of rows that will be committed together. */
     public Landing begin() {
-        RowLayout layout = new RowLayout(shape.columns(), shape.dayColumn(), shape.uniqueColumns());
-        return new Landing(table, new DayFiles(table, layout));
+        return new Landing(table, shape);
+    }
+
+    public TableVersion latest() {
+        return new TableVersion(table);
+    }
+
+    public Revision revise() {
+        return new Revision(table);
+    }
+
+    /** As {@link #revise}, but no writer that began earlier can still commit, and so add the same rows. */
+    public Revision reviseAlone() {
+        table.refresh();
+        Fence.raise(table, Fence.newTicket(table));
+        return revise();
+    }
+
+    /** Says that rows before this time may have been removed since they landed, so nobody should wait to see them. */
+    public void closeBefore(long time) {
+        RisingProperty.raise(table, CLOSED_BEFORE, time);
+    }
+
+    /** As of the last look at the table. */
+    public long closedBefore() {
+        return PropertyUtil.propertyAsLong(table.properties(), CLOSED_BEFORE, Long.MIN_VALUE);
+    }
+
+    /** Makes up for a writer that died between its commit and telling other engines of it. */
+    public void publish() {
+        ((CatalogPointer) ((HasTableOperations) table).operations()).publish();
     }
 
     /**
-     * Reads every row committed so far, in no set order, as a map from each column's name to a {@code String},
-     * {@code Long}, {@code Double}, {@code BigDecimal}, {@code Boolean}, {@code Instant}, {@code List} or null.
+     * Reads every row committed so far, in no set order, as a map from each column's name to a {@code String}, {@code
+     * Long}, {@code Double}, {@code BigDecimal}, {@code Boolean}, {@code Instant}, {@code List} or null.
      */
     public void forEachRow(Consumer<Map<String, Object>> action) {
-        table.refresh();
-        RowReader.forEachRow(table, action);
+        TableVersion latest = latest();
+        List<Column> columns = latest.shape().columns();
+        latest.filesDuring(Span.ALWAYS)
+                .forEach(file -> latest.read(file, columns, row -> {
+                    Map<String, Object> named = new LinkedHashMap<>();
+                    for (int i = 0; i < row.length; i++) {
+                        named.put(
+                                columns.get(i).name(),
+                                columns.get(i).type() == ColumnType.TIMESTAMP ? instants(row[i]) : row[i]);
+                    }
+                    action.accept(named);
+                }));
+    }
+
+    private static @Nullable Object instants(@Nullable Object times) {
+        if (times instanceof List<?> list) {
+            return list.stream().map(HistoryTable::instants).toList();
+        }
+        return times == null ? null : Instant.ofEpochMilli((Long) times);
     }
 
     public Table iceberg() {

@@ -7,7 +7,6 @@ import java.util.TreeMap;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.util.SnapshotUtil;
 
 /**
@@ -17,37 +16,27 @@ import org.apache.iceberg.util.SnapshotUtil;
 final class LandedPositions {
     private static final String SUMMARY_KEY = "sessionizer.positions";
 
-    /** Another lander has moved a shard's position. */
-    static final class OvertakenException extends ValidationException {
-        private static final long serialVersionUID = 1;
-
-        private OvertakenException(int shard, long position) {
-            super("Shard %s has landed up to %s", shard, position);
-        }
-    }
-
     private LandedPositions() {}
 
     static Map<Integer, Long> of(Table table) {
         return newest(SnapshotUtil.currentAncestors(table));
     }
 
-    /** Has every attempt to commit the update check and raise these shards' positions, and carry the others'. */
-    static void advanceWith(SnapshotUpdate<?> update, Map<Integer, Advance> shards) {
-        update.validateWith(ancestry -> {
-            Map<Integer, Long> positions = newest(ancestry);
-            shards.forEach((shard, advance) -> {
-                long stored = positions.getOrDefault(shard, Advance.NOTHING_LANDED);
-                if (stored != advance.from()) {
-                    throw new OvertakenException(shard, stored);
-                }
-                if (advance.to() != stored) {
-                    positions.put(shard, advance.to());
-                }
-            });
-            update.set(SUMMARY_KEY, format(positions));
-            return true;
+    /** For each attempt to commit: raises these shards' positions and carries the others'. False if one has moved. */
+    static boolean advance(SnapshotUpdate<?> update, Iterable<Snapshot> ancestry, Map<Integer, Advance> shards) {
+        Map<Integer, Long> positions = newest(ancestry);
+        if (shards.entrySet().stream()
+                .anyMatch(shard -> positions.getOrDefault(shard.getKey(), Advance.NOTHING_LANDED)
+                        != shard.getValue().from())) {
+            return false;
+        }
+        shards.forEach((shard, advance) -> {
+            if (advance.to() != advance.from()) {
+                positions.put(shard, advance.to());
+            }
         });
+        update.set(SUMMARY_KEY, format(positions));
+        return true;
     }
 
     /** Looks past snapshots that were committed by other means than a landing. */

@@ -1,18 +1,20 @@
 package io.sessionizer.history;
 
 import io.sessionizer.history.parquet.DayFiles;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.exceptions.ValidationException;
 import org.jspecify.annotations.Nullable;
 
 /** Rows on their way into a table, which takes all of them or none. For one thread at a time. */
 public final class Landing implements AutoCloseable {
     private final Table table;
+    private final long ticket;
     private final DayFiles files;
 
     /** False once the landing is committed or closed, or a write has failed and may have left half a row. */
@@ -21,9 +23,17 @@ public final class Landing implements AutoCloseable {
     /** True from the moment the table might refer to the files. */
     private boolean keepFiles;
 
-    Landing(Table table, DayFiles files) {
+    Landing(Table table, TableShape shape) {
         this.table = table;
-        this.files = files;
+        this.ticket = Fence.newTicket(table);
+        this.files =
+                new DayFiles(table, shape.columns(), shape.indexOf(shape.dayColumn()), Fence.namePrefixFor(ticket));
+    }
+
+    /** For a caller whose rows of one day come together. It spares them a detour through a temporary file. */
+    public Landing withDaysInTurn() {
+        files.expectDaysInTurn();
+        return this;
     }
 
     /**
@@ -35,38 +45,34 @@ public final class Landing implements AutoCloseable {
      */
     public void write(@Nullable Object[] row) {
         claim();
-        try {
-            files.write(row);
-        } catch (IOException e) {
-            throw cannotWrite(e);
-        }
+        files.write(row);
         writable = true;
     }
 
     /**
      * Commits the rows, and with them raises these shards' landed positions. With no shards it is a plain append.
      *
-     * <p>After an exception the rows may have landed or may yet land, so their files are kept. Start again from
-     * {@link HistoryTable#landedPositions()}.
+     * <p>After an exception the rows may have landed or may yet land, so their files are kept. Start again from {@link
+     * HistoryTable#landedPositions()}.
      *
-     * @return false if a shard's position was not its {@code from}: nothing landed, and the files are deleted
+     * @return false if a shard's position was not its {@code from}, or the {@link Fence} has passed this landing:
+     *     nothing landed, and the files are deleted
      */
     public boolean commit(Map<Integer, Advance> shards) {
-        claim();
         AppendFiles append = table.newAppend();
-        try {
-            for (DataFile file : files.finish()) {
-                append.appendFile(file);
-            }
-        } catch (IOException e) {
-            throw cannotWrite(e);
-        }
-        LandedPositions.advanceWith(append, shards);
+        return commit(append, append::appendFile, shards);
+    }
+
+    boolean commit(SnapshotUpdate<?> update, Consumer<DataFile> addFile, Map<Integer, Advance> shards) {
+        claim();
+        files.finish().forEach(addFile);
+        update.validateWith(
+                ancestry -> Fence.admits(table, ticket) && LandedPositions.advance(update, ancestry, shards));
         keepFiles = true;
         try {
-            append.commit();
+            update.commit();
             return true;
-        } catch (LandedPositions.OvertakenException e) {
+        } catch (ValidationException e) {
             files.discard();
             return false;
         } catch (CommitFailedException e) {
@@ -90,9 +96,5 @@ public final class Landing implements AutoCloseable {
                     "This landing in table %s has been committed, closed or has failed".formatted(table.name()));
         }
         writable = false;
-    }
-
-    private UncheckedIOException cannotWrite(IOException cause) {
-        return new UncheckedIOException("Cannot write to " + table.location(), cause);
     }
 }

@@ -21,7 +21,7 @@ public final class TableFiles {
 
     private final History history;
     private final String name;
-    private @Nullable Table table;
+    private @Nullable HistoryTable opened;
     private long snapshotId;
     private Map<String, List<StoredFile>> byManifest = Map.of();
     private List<StoredFile> files = List.of();
@@ -33,11 +33,12 @@ public final class TableFiles {
 
     /** The files of the table's latest snapshot: the same list until there is a new one, and none if there is no table. */
     public synchronized List<StoredFile> current() {
-        if (table == null) {
-            table = history.existing(name).map(HistoryTable::iceberg).orElse(null);
+        if (opened == null) {
+            opened = history.existing(name).orElse(null);
         } else {
-            table.refresh();
+            opened.iceberg().refresh();
         }
+        Table table = opened == null ? null : opened.iceberg();
         Snapshot snapshot = table == null ? null : table.currentSnapshot();
         if (table != null && snapshot != null && snapshot.snapshotId() != snapshotId) {
             Map<String, List<StoredFile>> manifests = new LinkedHashMap<>();
@@ -53,6 +54,11 @@ public final class TableFiles {
             snapshotId = snapshot.snapshotId();
         }
         return files;
+    }
+
+    /** {@link HistoryTable#closedBefore}, as of the last call of {@link #current}. */
+    public synchronized long closedBefore() {
+        return opened == null ? Long.MIN_VALUE : opened.closedBefore();
     }
 
     private static List<StoredFile> read(ManifestFile manifest, Table table) {

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * What a writer needs of a table.
@@ -39,5 +40,15 @@ public record TableShape(String name, List<Column> columns, String dayColumn, Se
                 throw new IllegalArgumentException("Table %s has no text column %s".formatted(name, unique));
             }
         }
+    }
+
+    /** Where a column's value is in a row, or -1. */
+    public int indexOf(String column) {
+        return columns.stream().map(Column::name).toList().indexOf(column);
+    }
+
+    /** The named columns, for reading only those. */
+    public List<Column> select(String... names) {
+        return Stream.of(names).map(name -> columns.get(indexOf(name))).toList();
     }
 }

@@ -28,8 +28,6 @@ import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.io.CloseableIterable;
-import org.apache.iceberg.types.Conversions;
-import org.apache.iceberg.types.Types;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
@@ -128,18 +126,15 @@ class DataFilesTest {
         }
         DataFile file = files(table).get(0);
         Schema schema = table.iceberg().schema();
-        int page = schema.findField("page").fieldId();
-        assertThat(Stream.of(file.lowerBounds(), file.upperBounds())
-                        .map(bounds -> Conversions.<CharSequence>fromByteBuffer(
-                                        Types.StringType.get(), bounds.get(page))
-                                .toString()))
-                .containsExactly("a", "z");
-        assertThat(file.lowerBounds())
-                .doesNotContainKey(schema.findField("payload").fieldId());
+        assertThat(file.lowerBounds()).containsOnlyKeys(schema.findField("at").fieldId());
         try (ParquetFileReader parquet = ParquetFileReader.open(new LocalInputFile(Path.of(file.location())))) {
             List<ColumnChunkMetaData> chunks = parquet.getRowGroups().get(0).getColumns();
             assertThat(chunks).allMatch(chunk -> chunk.getCodec() == CompressionCodecName.ZSTD);
             assertThat(chunks.get(0).hasDictionaryPage()).isTrue();
+            assertThat(List.of(
+                            chunks.get(0).getStatistics().minAsString(),
+                            chunks.get(0).getStatistics().maxAsString()))
+                    .containsExactly("a", "z");
             assertThat(chunks.get(1).hasDictionaryPage()).isFalse();
             assertThat(chunks.get(1).getStatistics().hasNonNullValue()).isFalse();
         }

@@ -77,7 +77,7 @@ class DoubtfulSwapTest {
         assertThat(ids(rival)).containsExactly(0L);
         assertThat(Visits.filesUnder(folder.resolve("visits/data"))).hasSize(1);
         assertThat(Visits.filesUnder(folder.resolve("visits/metadata")))
-                .filteredOn(name -> name.endsWith(".json"))
+                .filteredOn(name -> name.matches(".*/\\d+-[^/]*json"))
                 .hasSize(2);
     }
 

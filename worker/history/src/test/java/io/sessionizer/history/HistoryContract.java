@@ -3,19 +3,29 @@ package io.sessionizer.history;
 import static io.sessionizer.history.Visits.ids;
 import static io.sessionizer.history.Visits.land;
 import static io.sessionizer.history.Visits.rows;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.sessionizer.history.upkeep.Compaction;
+import io.sessionizer.history.upkeep.Expiry;
+import io.sessionizer.history.upkeep.Orphans;
 import io.sessionizer.windows.row.Column;
 import io.sessionizer.windows.row.ColumnType;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
+import org.apache.iceberg.TableMetadataParser;
 import org.junit.jupiter.api.Test;
 
 /** What history does wherever it is kept. */
 abstract class HistoryContract {
     /** Another worker's view of the same, at first empty, history. */
     abstract History connect();
+
+    abstract Warehouse warehouse();
 
     /** The names of all files in the warehouse. */
     abstract List<String> files();
@@ -118,5 +128,92 @@ abstract class HistoryContract {
                 assertThat(row).containsEntry("extra" + racer, row.get("id").equals(racer) ? List.of("mine") : null);
             }
         });
+    }
+
+    @Test
+    void theVersionHintNamesACopyOfTheLatestMetadataAfterARace() throws IOException {
+        connect().table(Visits.SHAPE);
+        Race.run(3, racer -> {
+            try (Landing landing = connect().table(Visits.SHAPE).begin()) {
+                landing.write(new Object[] {(long) racer, 0L});
+                landing.commit(Map.of());
+            }
+        });
+
+        try (InputStream hint = warehouse()
+                .io()
+                .newInputFile(warehouse().location("visits/metadata/version-hint.text"))
+                .newStream()) {
+            String copy = warehouse()
+                    .location("visits/metadata/v" + new String(hint.readAllBytes(), UTF_8) + ".metadata.json");
+            assertThat(TableMetadataParser.read(warehouse().io(), copy)
+                            .currentSnapshot()
+                            .summary())
+                    .containsEntry("total-records", "3");
+        }
+    }
+
+    @Test
+    void compactionSortsEachDayIntoOneFileAndSparesRunningQueries() {
+        HistoryTable table = connect().table(Visits.SHAPE);
+        for (long id = 0; id < 14; id++) {
+            try (Landing landing = table.begin()) {
+                landing.write(new Object[] {id, id % 2 * Visits.DAY + 100 - id});
+                landing.commit(Map.of(0, new Advance(id - 1, id)));
+            }
+        }
+        long now = System.currentTimeMillis();
+
+        assertThat(Compaction.run(table, warehouse())).isEqualTo(14);
+        assertThat(Compaction.run(table, warehouse())).isZero();
+        assertThat(rows(table))
+                .extracting("id")
+                .containsExactly(12L, 10L, 8L, 6L, 4L, 2L, 0L, 13L, 11L, 9L, 7L, 5L, 3L, 1L);
+        LongStream.range(13, 24).forEach(position -> land(table, position, position + 1));
+        assertThat(Expiry.sparingReaders(table.iceberg(), now)).isEqualTo(14);
+        assertThat(dataFiles()).hasSize(14 + 2 + 11);
+
+        assertThat(Expiry.sparingReaders(table.iceberg(), now + 2 * Expiry.READERS_GRACE.toMillis()))
+                .isEqualTo(2);
+        assertThat(dataFiles()).hasSize(2 + 11);
+        assertThat(table.landedPositions()).isEqualTo(Map.of(0, 24L));
+        assertThat(ids(table)).isEqualTo(LongStream.rangeClosed(0, 24).boxed().toList());
+    }
+
+    @Test
+    void onlyOldOrphansGoAndTheirWriterCanNoLongerCommit() {
+        HistoryTable table = connect().table(Visits.SHAPE);
+        land(table, -1, 0);
+        Orphans orphans = new Orphans(table.iceberg(), warehouse());
+        try (Landing paused = connect().table(Visits.SHAPE).begin().withDaysInTurn()) {
+            LongStream.rangeClosed(1, 5).forEach(day -> paused.write(new Object[] {day, day * Visits.DAY}));
+            assertThat(dataFiles()).hasSize(2);
+
+            assertThat(orphans.deleteOld(System.currentTimeMillis())).isZero();
+            assertThat(orphans.deleteOld(System.currentTimeMillis() + 2 * Visits.DAY))
+                    .isOne();
+
+            assertThat(paused.commit(Map.of(0, new Advance(0, 5)))).isFalse();
+        }
+        assertThat(land(table, 0, 1)).isTrue();
+        assertThat(ids(table)).containsExactly(0L, 1L);
+        assertThat(dataFiles()).hasSize(2);
+    }
+
+    @Test
+    void aRevisionKeepsWhatLandsMeanwhileAndYieldsToAnotherOfTheSameRows() {
+        HistoryTable table = connect().table(Visits.SHAPE);
+        land(table, -1, 2);
+        try (Revision first = table.revise();
+                Revision second = connect().table(Visits.SHAPE).revise()) {
+            first.edit(first.base().filesDuring(Span.ALWAYS).get(0), row -> row[0].equals(1L) ? null : row);
+            second.edit(second.base().filesDuring(Span.ALWAYS).get(0), row -> row);
+            land(table, 2, 3);
+
+            first.commit();
+            assertThatThrownBy(second::commitSameRows).hasMessageContaining("Another job changed table visits");
+        }
+        assertThat(ids(table)).containsExactly(0L, 2L, 3L);
+        assertThat(table.landedPositions()).isEqualTo(Map.of(0, 3L));
     }
 }

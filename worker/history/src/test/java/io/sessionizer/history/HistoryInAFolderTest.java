@@ -6,8 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sessionizer.history.registry.FileRegistry;
+import io.sessionizer.history.upkeep.Compaction;
+import io.sessionizer.history.upkeep.Expiry;
+import io.sessionizer.history.upkeep.Orphans;
 import io.sessionizer.windows.row.Column;
 import io.sessionizer.windows.row.ColumnType;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +28,12 @@ class HistoryInAFolderTest extends HistoryContract {
 
     @Override
     History connect() {
-        return new History(new FileRegistry(folder.resolve("registry")), Warehouse.inFolder(folder.resolve("my data")));
+        return new History(new FileRegistry(folder.resolve("registry")), warehouse());
+    }
+
+    @Override
+    Warehouse warehouse() {
+        return Warehouse.inFolder(folder.resolve("my data"));
     }
 
     @Override
@@ -41,8 +51,10 @@ class HistoryInAFolderTest extends HistoryContract {
         assertThat(((HasTableOperations) iceberg).operations().current().formatVersion())
                 .isEqualTo(2);
         assertThat(iceberg.location()).startsWith("/").endsWith("/my data/visits");
-        assertThat(files()).allMatch(name -> name.matches(".*/(at_day=1970-01-01/.*\\.parquet|.*\\.avro|.*\\.json)"));
-        assertThat(files()).filteredOn(name -> name.endsWith(".json")).hasSize(21);
+        assertThat(files())
+                .allMatch(name ->
+                        name.matches(".*/(at_day=1970-01-01/.*\\.parquet|.*\\.avro|.*\\.json|version-hint.text)"));
+        assertThat(files()).filteredOn(name -> name.endsWith(".json")).hasSize(21 + 20);
     }
 
     @Test
@@ -121,10 +133,27 @@ class HistoryInAFolderTest extends HistoryContract {
     }
 
     @Test
-    void aMovedWarehouseIsRefused() {
-        connect().table(Visits.SHAPE);
-        History moved =
-                new History(new FileRegistry(folder.resolve("registry")), Warehouse.inFolder(folder.resolve("copy")));
-        assertThatThrownBy(() -> moved.table(Visits.SHAPE)).hasMessageContaining("history cannot be moved");
+    void aCopyOfTheFolderLivesOnItsOwn() throws IOException {
+        land(connect().table(Visits.SHAPE), -1, 1);
+        List<String> original = files();
+        Path copy = Files.createDirectory(folder.resolve("copy"));
+        for (String file : Visits.filesUnder(folder)) {
+            Path target = copy.resolve(folder.relativize(Path.of(file)));
+            Files.createDirectories(target.getParent());
+            Files.copy(Path.of(file), target);
+        }
+        Warehouse warehouse = Warehouse.inFolder(copy.resolve("my data"));
+        HistoryTable table = new History(new FileRegistry(copy.resolve("registry")), warehouse).table(Visits.SHAPE);
+
+        assertThat(Compaction.run(table, warehouse)).isOne();
+        land(table, 1, 2);
+        Expiry.allButCurrent(table.iceberg());
+        new Orphans(table.iceberg(), warehouse).deleteOld(Long.MAX_VALUE);
+
+        assertThat(ids(table)).containsExactly(0L, 1L, 2L);
+        assertThat(table.latest().filesDuring(Span.ALWAYS))
+                .allMatch(file -> file.location().startsWith(warehouse.location("visits")));
+        assertThat(table.iceberg().location()).isEqualTo(warehouse.location("visits"));
+        assertThat(files()).containsExactlyInAnyOrderElementsOf(original);
     }
 }

@@ -37,6 +37,11 @@ class HistoryOnAzuriteTest extends HistoryContract {
     }
 
     @Override
+    Warehouse warehouse() {
+        return warehouse;
+    }
+
+    @Override
     List<String> files() {
         return blobs.getBlobContainerClient(container).listBlobs().stream()
                 .map(BlobItem::getName)

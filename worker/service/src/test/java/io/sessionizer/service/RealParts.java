@@ -29,12 +29,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
+import org.awaitility.Awaitility;
 
 /** Workers in this JVM on the local hub, a Redis and a folder. The hub's clock moves only when a test says. */
 final class RealParts implements AutoCloseable {
     static final long START = Instant.parse("2026-08-01T00:00:00Z").toEpochMilli();
     static final long TIMEOUT = Duration.ofMinutes(30).toMillis();
     static final Duration PATIENCE = Duration.ofMinutes(2);
+
+    static {
+        // The SDK throws on its own threads when a service goes away, which one test must not blame on another.
+        Awaitility.doNotCatchUncaughtExceptionsByDefault();
+    }
 
     final AtomicLong now = new AtomicLong(START);
     final LocalHub hub;

@@ -3,6 +3,7 @@ package io.sessionizer.launcher.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import io.sessionizer.service.connect.Connections;
+import io.sessionizer.service.connect.Storage;
 import io.sessionizer.service.connect.Variable;
 import io.sessionizer.service.support.SetupException;
 import java.io.IOException;
@@ -25,7 +26,11 @@ public final class PipelineOptions {
     }
 
     private static boolean isInEnvironment() {
-        return Stream.of(Variable.EVENT_HUBS_CONNECTION_STRING, Variable.REDIS_URL, Variable.STORAGE_CONNECTION_STRING)
+        return Stream.of(
+                        Variable.EVENT_HUBS_CONNECTION_STRING,
+                        Variable.REDIS_URL,
+                        Variable.STORAGE_CONNECTION_STRING,
+                        Variable.DATA_DIR)
                 .anyMatch(variable -> variable.in(System.getenv()).isPresent());
     }
 
@@ -40,5 +45,13 @@ public final class PipelineOptions {
                     .formatted(data == null ? hubs.key() + " is not set, and " : "", file.dataFolder()));
         }
         return new Connections(file.read());
+    }
+
+    /** A dev's storage is its folder, so it need not be running. */
+    public Storage storage() throws IOException {
+        Path folder = requireNonNullElse(data, Path.of(ConnectionFile.DEFAULT_FOLDER));
+        return (data != null || !isInEnvironment()) && Storage.isIn(folder)
+                ? Storage.inFolder(folder)
+                : connections().storage();
     }
 }

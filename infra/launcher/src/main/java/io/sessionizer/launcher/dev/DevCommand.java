@@ -10,8 +10,11 @@ import io.sessionizer.service.connect.Connections;
 import io.sessionizer.service.connect.Pipeline;
 import io.sessionizer.service.connect.Variable;
 import io.sessionizer.service.plan.Plan;
+import io.sessionizer.service.support.Loop;
+import io.sessionizer.service.upkeep.Maintenance;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -21,6 +24,9 @@ import picocli.CommandLine.Option;
 
 @Command(name = "dev", description = "Run everything on this machine, on loopback.")
 public final class DevCommand implements Callable<Integer> {
+
+    /** With a commit every few seconds, small files pile up sooner than in Azure. */
+    private static final Duration MAINTAIN_EVERY = Duration.ofMinutes(2);
 
     @Mixin
     private final ConfigOptions options = new ConfigOptions();
@@ -47,6 +53,14 @@ public final class DevCommand implements Callable<Integer> {
             lifetime.keep(new SessionPrinter(pipeline.hubs(), LocalServices.CONSOLE_GROUP, System.out));
             lifetime.keep(new Worker(pipeline, config, connections.landEvery()));
             lifetime.keep(api.serve(pipeline, config, LocalServices.API_GROUP));
+            lifetime.keep(Loop.every(
+                    MAINTAIN_EVERY,
+                    "maintain",
+                    () -> Maintenance.run(
+                            pipeline.storage(),
+                            pipeline.plans().latest().orElseThrow(),
+                            System.currentTimeMillis(),
+                            report -> {})));
             api.awaitReady();
 
             ConnectionFile file = new ConnectionFile(data);

@@ -9,12 +9,14 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.UUID;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.PositionOutputStream;
 
-/** A file that is on disk once its stream is closed, so that a commit never outlives the files it names. */
+/** A file that appears whole, and is on disk, once its stream is closed, so a commit never outlives the files it names. */
 record DiskOutputFile(Path path) implements OutputFile {
     @Override
     public PositionOutputStream create() {
@@ -44,6 +46,8 @@ record DiskOutputFile(Path path) implements OutputFile {
     }
 
     private static final class SyncedStream extends PositionOutputStream {
+        private final Path path;
+        private final Path draft;
         private final Path folder;
         private final FileOutputStream file;
         private final OutputStream buffered;
@@ -53,7 +57,9 @@ record DiskOutputFile(Path path) implements OutputFile {
         SyncedStream(Path path) throws IOException {
             folder = requireNonNull(path.getParent());
             Folders.create(folder);
-            file = new FileOutputStream(path.toFile());
+            this.path = path;
+            draft = folder.resolve("." + path.getFileName() + "." + UUID.randomUUID());
+            file = new FileOutputStream(draft.toFile());
             buffered = new BufferedOutputStream(file);
         }
 
@@ -84,6 +90,7 @@ record DiskOutputFile(Path path) implements OutputFile {
                 buffered.flush();
                 file.getFD().sync();
             }
+            Files.move(draft, path, StandardCopyOption.ATOMIC_MOVE);
             Folders.sync(folder);
         }
     }

@@ -2,10 +2,12 @@ package io.sessionizer.history.parquet;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.sessionizer.windows.row.Column;
 import io.sessionizer.windows.row.ColumnType;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.parquet.ParquetValueWriter;
@@ -25,12 +27,13 @@ final class RowWriter extends StructWriter<@Nullable Object[]> {
     /** For each of the table's columns, where its value is in a row, or -1. */
     private final int[] indexes;
 
-    RowWriter(RowLayout layout, Schema schema, MessageType file) {
+    RowWriter(List<Column> columns, Schema schema, MessageType file) {
         super(IntStream.range(0, file.getFieldCount())
                 .<ParquetValueWriter<?>>mapToObj(i -> column(schema.columns().get(i), file, i))
                 .toList());
+        List<String> names = columns.stream().map(Column::name).toList();
         indexes = schema.columns().stream()
-                .mapToInt(field -> layout.indexOf(field.name()))
+                .mapToInt(field -> names.indexOf(field.name()))
                 .toArray();
     }
 

@@ -1,6 +1,7 @@
 package io.sessionizer.history.registry;
 
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
@@ -42,5 +43,19 @@ public interface Registry {
                 })
                 .orElseThrow()
                 .value();
+    }
+
+    /** Replaces the value by a function of it, which is asked again whenever another writer was first. Returns the result. */
+    default String update(String kind, String name, Function<Optional<String>, String> change) {
+        while (true) {
+            Optional<Entry> stored = read(kind, name);
+            String value = change.apply(stored.map(Entry::value));
+            if (stored.isEmpty()
+                    ? create(kind, name, value)
+                    : stored.get().value().equals(value)
+                            || swap(kind, name, stored.get().etag(), value)) {
+                return value;
+            }
+        }
     }
 }

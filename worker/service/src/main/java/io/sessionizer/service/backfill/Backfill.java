@@ -1,5 +1,6 @@
 package io.sessionizer.service.backfill;
 
+import io.sessionizer.history.sort.Sorter;
 import io.sessionizer.service.event.EventReader;
 import io.sessionizer.service.ingest.FileReport;
 import io.sessionizer.service.ingest.FileScan;

@@ -2,6 +2,7 @@ package io.sessionizer.service.backfill;
 
 import static java.util.Objects.requireNonNull;
 
+import io.sessionizer.history.sort.Sorter;
 import io.sessionizer.windows.Key;
 import io.sessionizer.windows.Visit;
 import io.sessionizer.windows.bytes.ByteWriter;

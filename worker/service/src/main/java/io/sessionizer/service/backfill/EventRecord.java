@@ -1,6 +1,7 @@
 package io.sessionizer.service.backfill;
 
 import com.dynatrace.hash4j.hashing.Hashing;
+import io.sessionizer.history.sort.Sorter;
 import io.sessionizer.service.plan.WindowPlan;
 import io.sessionizer.windows.Key;
 import io.sessionizer.windows.Origin;

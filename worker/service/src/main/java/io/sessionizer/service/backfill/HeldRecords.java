@@ -1,7 +1,6 @@
 package io.sessionizer.service.backfill;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import io.sessionizer.history.sort.Sorter;
 import java.io.Writer;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,8 +41,6 @@ final class HeldRecords {
             try (Sorter rest = overflow) {
                 overflowWriter.finish();
                 rest.drain(0, entry -> action.accept(EventRecord.of(entry)));
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
             }
             overflow = null;
             overflowWriter = null;

@@ -36,7 +36,7 @@ public final class IcebergOutput implements Output, AutoCloseable {
                         "--out: %s already holds a table, and adding to it could count events twice; choose another folder, or delete %s"
                                 .formatted(folder.resolve(shape.name()), folder));
             }
-            landings.put(window, history.table(shape).begin());
+            landings.put(window, history.table(shape).begin().withDaysInTurn());
         }
     }
 

@@ -2,6 +2,7 @@ package io.sessionizer.service.backfill;
 
 import static java.util.Objects.requireNonNull;
 
+import io.sessionizer.history.sort.Sorter;
 import io.sessionizer.service.plan.ExpressionFailures;
 import io.sessionizer.service.plan.Reading;
 import io.sessionizer.service.plan.Totals;

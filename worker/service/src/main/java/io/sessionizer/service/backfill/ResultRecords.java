@@ -1,5 +1,6 @@
 package io.sessionizer.service.backfill;
 
+import io.sessionizer.history.sort.Sorter;
 import io.sessionizer.service.plan.Plan;
 import io.sessionizer.service.plan.Totals;
 import io.sessionizer.service.plan.WindowPlan;

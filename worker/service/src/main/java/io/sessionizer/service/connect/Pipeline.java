@@ -58,6 +58,10 @@ public final class Pipeline implements AutoCloseable {
         return history;
     }
 
+    public Storage storage() {
+        return storage;
+    }
+
     public Warehouse warehouse() {
         return storage.warehouse();
     }

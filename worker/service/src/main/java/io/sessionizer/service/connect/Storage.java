@@ -13,13 +13,18 @@ import io.sessionizer.history.registry.FileRegistry;
 import io.sessionizer.history.registry.Registry;
 import io.sessionizer.history.registry.TableRegistry;
 import io.sessionizer.service.hub.SoleOwnership;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 
 /** What outlasts Redis: checkpoints and catalog pointers, history, and who owns each partition. */
 public record Storage(Registry registry, Warehouse warehouse, CheckpointStore ownership) {
-    static Storage inFolder(Path folder) {
+    public static boolean isIn(Path folder) {
+        return Files.isDirectory(folder.resolve("registry"));
+    }
+
+    public static Storage inFolder(Path folder) {
         return new Storage(
                 new FileRegistry(folder.resolve("registry")),
                 Warehouse.inFolder(folder.resolve("history")),

@@ -27,6 +27,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
+import org.slf4j.LoggerFactory;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Scheduler;
@@ -53,8 +54,14 @@ public final class Hubs implements Publisher, AutoCloseable {
      * For our own work that blocks. The SDK needs Reactor's shared pool in order to reconnect, so waiting there for the
      * SDK can fill the pool and wait for ever.
      */
-    static final Scheduler OWN_THREADS = Schedulers.fromExecutorService(Executors.newCachedThreadPool(
-            new ThreadFactoryBuilder().setDaemon(true).setNameFormat("hub-%d").build()));
+    static final Scheduler OWN_THREADS =
+            Schedulers.fromExecutorService(Executors.newCachedThreadPool(new ThreadFactoryBuilder()
+                    .setDaemon(true)
+                    .setNameFormat("hub-%d")
+                    // The SDK throws here what it has just reported to us.
+                    .setUncaughtExceptionHandler(
+                            (thread, e) -> LoggerFactory.getLogger(Hubs.class).debug("The SDK threw", e))
+                    .build()));
 
     /** Longer than the SDK's own tries, in case it never answers. */
     private static final Duration GIVE_UP_AFTER = Duration.ofSeconds(60);

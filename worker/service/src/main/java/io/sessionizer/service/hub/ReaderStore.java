@@ -65,6 +65,10 @@ final class ReaderStore implements CheckpointStore {
 
     @Override
     public Flux<PartitionOwnership> listOwnership(String namespace, String hub, String group) {
+        if (released) {
+            // The SDK would spin, claiming partitions that it is never given, until it has stopped.
+            return Flux.error(new IllegalStateException("the reader has stopped"));
+        }
         long askedAt = System.nanoTime();
         lastBalanced = askedAt;
         return ownership

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One version of the config, checked and ready to run. Safe to share between threads. */
 public final class Plan {
-    static final List<String> SETTINGS = List.of("timezone", "input", "rejected", "windows");
+    static final List<String> SETTINGS = List.of("timezone", "input", "rejected", "history", "windows");
 
     private static final List<String> BATCH = List.of("batch");
     private static final int MAX_WINDOWS = 100;
@@ -42,6 +42,7 @@ public final class Plan {
     private final Formulas formulas;
     private final InputPlan input;
     private final @Nullable String rejectedHub;
+    private final HistoryPlan history;
     private final List<WindowPlan> windows = new ArrayList<>();
     /** By number. A window that was removed stays, so that its open sessions end and land as usual. */
     private final List<WindowPlan> everyWindow = new ArrayList<>();
@@ -74,6 +75,7 @@ public final class Plan {
                 .flatMap(rejected -> rejected.allowing(List.of("hub")).find("hub"))
                 .map(hub -> HubNames.read(hub, Set.of(Hubs.SHARDS, input.hub())))
                 .orElse(null);
+        history = HistoryPlan.read(root.find("history"), formulas.zone);
         readWindows(root.section("windows"));
         config.throwIfMistaken();
 
@@ -160,6 +162,15 @@ public final class Plan {
     /** The windows that take events. */
     public List<WindowPlan> windows() {
         return windows;
+    }
+
+    /** Those that were removed too. */
+    public List<WindowPlan> everyWindow() {
+        return everyWindow;
+    }
+
+    public HistoryPlan history() {
+        return history;
     }
 
     public WindowPlan window(int number) {

@@ -158,6 +158,8 @@ class PlanTest {
         Map.of(
                         "",
                         Plan.SETTINGS,
+                        "/properties/history",
+                        HistoryPlan.SETTINGS,
                         "/properties/input",
                         InputPlan.SETTINGS,
                         "/$defs/window",

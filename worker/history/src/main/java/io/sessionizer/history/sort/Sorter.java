@@ -1,10 +1,9 @@
-package io.sessionizer.service.backfill;
+package io.sessionizer.history.sort;
 
-import com.google.common.base.Preconditions;
-import io.sessionizer.service.support.SetupException;
 import io.sessionizer.windows.bytes.ByteReader;
 import io.sessionizer.windows.bytes.ByteWriter;
 import java.io.Closeable;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -30,19 +29,19 @@ import org.jspecify.annotations.Nullable;
  * Sorts more records than memory holds, by their bytes, within each of several partitions. Every record has at least
  * eight bytes. Each thread adds through its own {@link Writer}.
  */
-final class Sorter implements Closeable {
+public final class Sorter implements Closeable {
     private static final int READ_BYTES = 32 * 1024;
 
     /** A record where it lies. Most comparisons end at its first eight bytes. */
     @SuppressWarnings("ArrayRecordComponent")
-    record Entry(long prefix, byte[] array, int offset, int end) implements Comparable<Entry> {
+    public record Entry(long prefix, byte[] array, int offset, int end) implements Comparable<Entry> {
         static Entry next(ByteReader in) {
             int length = in.count();
             int offset = in.skip(length);
             return new Entry(new ByteReader(in.array(), offset).sortable(), in.array(), offset, offset + length);
         }
 
-        ByteReader reader() {
+        public ByteReader reader() {
             return new ByteReader(array, offset);
         }
 
@@ -64,19 +63,19 @@ final class Sorter implements Closeable {
     private @Nullable FileChannel file;
 
     /** {@code bufferBytes} is for each writer. */
-    Sorter(int partitions, long bufferBytes) {
+    public Sorter(int partitions, long bufferBytes) {
         this.runs = Stream.<Queue<List<Block>>>generate(ConcurrentLinkedQueue::new)
                 .limit(partitions)
                 .toList();
         this.bufferBytes = bufferBytes;
     }
 
-    final class Writer {
+    public final class Writer {
         private final ByteWriter[] buffers =
                 Stream.generate(ByteWriter::new).limit(runs.size()).toArray(ByteWriter[]::new);
         private long buffered;
 
-        void add(long hash, byte[] record, int offset, int length) {
+        public void add(long hash, byte[] record, int offset, int length) {
             buffers[Math.floorMod(hash, buffers.length)].block(record, offset, length);
             buffered += length;
             if (buffered > bufferBytes) {
@@ -84,12 +83,12 @@ final class Sorter implements Closeable {
             }
         }
 
-        void add(long hash, ByteWriter record) {
+        public void add(long hash, ByteWriter record) {
             add(hash, record.array(), 0, record.size());
         }
 
         /** What is left stays in memory, so small jobs never touch the disk. */
-        void finish() {
+        public void finish() {
             sortBuffers(block -> {
                 byte[] bytes = block.toBytes();
                 return () -> bytes;
@@ -146,28 +145,28 @@ final class Sorter implements Closeable {
             return () -> {
                 ByteBuffer bytes = ByteBuffer.allocate(length);
                 while (bytes.hasRemaining()) {
-                    Preconditions.checkState(
-                            channel.read(bytes, position + bytes.position()) > 0, "a temporary file was cut short");
+                    if (channel.read(bytes, position + bytes.position()) <= 0) {
+                        throw new EOFException("a temporary file was cut short");
+                    }
                 }
                 return bytes.array();
             };
         } catch (IOException e) {
-            throw new SetupException(
-                    "cannot write to the temporary folder %s; name another with JAVA_OPTS=-Djava.io.tmpdir=DIR"
-                            .formatted(System.getProperty("java.io.tmpdir")),
-                    e);
+            throw new IllegalStateException(
+                    "cannot write to the temporary folder %s (%s); name another with JAVA_OPTS=-Djava.io.tmpdir=DIR"
+                            .formatted(System.getProperty("java.io.tmpdir"), e.getMessage()));
         }
     }
 
     /** Drains partitions until the counter, which other threads share, has passed them all. */
-    void drainEach(AtomicInteger next, Consumer<Entry> action) {
+    public void drainEach(AtomicInteger next, Consumer<Entry> action) {
         for (int partition = next.getAndIncrement(); partition < runs.size(); partition = next.getAndIncrement()) {
             drain(partition, action);
         }
     }
 
     /** Hands over a partition's records in order, once every writer has finished, and forgets them. */
-    void drain(int partition, Consumer<Entry> action) {
+    public void drain(int partition, Consumer<Entry> action) {
         PriorityQueue<Run> merging = new PriorityQueue<>();
         for (List<Block> blocks = runs.get(partition).poll();
                 blocks != null;
@@ -220,9 +219,13 @@ final class Sorter implements Closeable {
     }
 
     @Override
-    public synchronized void close() throws IOException {
-        if (file != null) {
-            file.close();
+    public synchronized void close() {
+        try {
+            if (file != null) {
+                file.close();
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 }

@@ -1,0 +1,36 @@
+package io.sessionizer.launcher.commands;
+
+import io.sessionizer.launcher.cli.ConfigFileOption;
+import io.sessionizer.launcher.cli.PipelineOptions;
+import io.sessionizer.service.connect.Storage;
+import io.sessionizer.service.plan.Plan;
+import io.sessionizer.service.plan.Plans;
+import io.sessionizer.service.support.SetupException;
+import io.sessionizer.service.upkeep.Maintenance;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(name = "maintain", description = "Compact and expire history now. Workers and queries may go on meanwhile.")
+public final class MaintainCommand implements Callable<Integer> {
+    @Mixin
+    private final PipelineOptions pipeline = new PipelineOptions();
+
+    @Mixin
+    private final ConfigFileOption config = new ConfigFileOption();
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        Storage storage = pipeline.storage();
+        Plan running = new Plans(storage.registry())
+                .latest()
+                .orElseThrow(() -> new SetupException("this pipeline has never run, so it has no history"));
+        Maintenance.run(
+                storage,
+                config.isGiven() ? running.next(config.config()) : running,
+                System.currentTimeMillis(),
+                System.err::println);
+        return 0;
+    }
+}

@@ -1,0 +1,63 @@
+package io.sessionizer.history.upkeep;
+
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.StreamSupport;
+import org.apache.iceberg.DataOperations;
+import org.apache.iceberg.ExpireSnapshots;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.util.SnapshotUtil;
+
+/** Drops old snapshots, whose list every commit rewrites, and deletes the files that only they had. */
+public final class Expiry {
+    /** How long a query may go on reading files that have been replaced. */
+    public static final Duration READERS_GRACE = Duration.ofHours(1);
+
+    private static final int LATEST_KEPT = 10;
+
+    private Expiry() {}
+
+    /**
+     * Keeps the latest few, and the two on either side of each recent removal of files: those hold every file that a
+     * running query can have planned. Returns how many went.
+     */
+    public static int sparingReaders(Table table, long now) {
+        table.refresh();
+        Set<Long> kept = new HashSet<>();
+        SnapshotUtil.currentAncestorIds(table).stream().limit(LATEST_KEPT).forEach(kept::add);
+        for (Snapshot snapshot : table.snapshots()) {
+            if (!snapshot.operation().equals(DataOperations.APPEND)) {
+                List<Long> both = Arrays.asList(snapshot.snapshotId(), snapshot.parentId());
+                if (now - snapshot.timestampMillis() < READERS_GRACE.toMillis()) {
+                    kept.addAll(both);
+                }
+            }
+        }
+        return keepOnly(table, kept);
+    }
+
+    /** Afterwards no snapshot has a row that the table no longer holds. */
+    public static int allButCurrent(Table table) {
+        table.refresh();
+        return keepOnly(table, Set.of());
+    }
+
+    private static int keepOnly(Table table, Set<Long> kept) {
+        Snapshot current = table.currentSnapshot();
+        List<Long> expired = StreamSupport.stream(table.snapshots().spliterator(), false)
+                .filter(snapshot -> snapshot.sequenceNumber() < current.sequenceNumber())
+                .map(Snapshot::snapshotId)
+                .filter(id -> !kept.contains(id))
+                .toList();
+        if (!expired.isEmpty()) {
+            ExpireSnapshots expiry = table.expireSnapshots().expireOlderThan(0);
+            expired.forEach(expiry::expireSnapshotId);
+            expiry.commit();
+        }
+        return expired.size();
+    }
+}

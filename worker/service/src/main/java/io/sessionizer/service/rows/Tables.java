@@ -1,0 +1,22 @@
+package io.sessionizer.service.rows;
+
+import io.sessionizer.history.History;
+import io.sessionizer.history.HistoryTable;
+import io.sessionizer.service.plan.Plan;
+import io.sessionizer.service.plan.WindowPlan;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A pipeline's tables. */
+public final class Tables {
+    private Tables() {}
+
+    /** Those of removed windows too. */
+    public static List<HistoryTable> existing(History history, Plan plan) {
+        return Stream.concat(
+                        plan.everyWindow().stream().map(WindowPlan::name),
+                        Stream.of(EventRows.TABLE.name(), RejectedRows.TABLE.name()))
+                .flatMap(name -> history.existing(name).stream())
+                .toList();
+    }
+}

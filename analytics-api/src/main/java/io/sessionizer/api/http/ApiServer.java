@@ -7,6 +7,7 @@ import io.javalin.config.JavalinConfig;
 import io.javalin.http.Context;
 import io.javalin.util.JavalinException;
 import io.sessionizer.api.auth.Access;
+import io.sessionizer.api.catalog.CatalogRoutes;
 import io.sessionizer.api.request.ApiException;
 import io.sessionizer.service.config.Config;
 import io.sessionizer.service.connect.Pipeline;
@@ -67,6 +68,7 @@ public final class ApiServer implements AutoCloseable {
         Problems.install(config);
         Site.install(config, access.signIn());
         new DataRoutes(access, this::backend).install(config.routes);
+        new CatalogRoutes(access, () -> backend().catalog()).install(config.routes);
         config.routes.get("/healthz", response -> response.result("ok\n"));
         config.routes.get("/readyz", this::readiness);
         config.routes.head("/readyz", this::readiness); // Javalin's own answer to HEAD is always 200.

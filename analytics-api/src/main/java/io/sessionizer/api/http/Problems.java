@@ -7,6 +7,8 @@ import io.javalin.config.JavalinConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HttpResponseException;
 import io.javalin.http.HttpStatus;
+import io.sessionizer.api.catalog.CatalogReplies;
+import io.sessionizer.api.catalog.CatalogRoutes;
 import io.sessionizer.api.request.ApiException;
 import io.sessionizer.service.support.Failures;
 import org.eclipse.jetty.server.Request;
@@ -15,7 +17,10 @@ import org.eclipse.jetty.util.Callback;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Every error, as RFC 9457's problem details. Only an {@link ApiException}'s words reach the caller. */
+/**
+ * Every error, as RFC 9457's problem details or, to the catalog's clients, in Iceberg's form. Only an
+ * {@link ApiException}'s words reach the caller.
+ */
 final class Problems {
     private static final Logger LOG = LoggerFactory.getLogger(Problems.class);
     private static final String CONTENT_TYPE = "application/problem+json";
@@ -52,7 +57,11 @@ final class Problems {
         } else if (status == 401) {
             response.header("WWW-Authenticate", "Bearer");
         }
-        response.status(status).contentType(CONTENT_TYPE).result((problem + "\n").getBytes(UTF_8));
+        if (CatalogRoutes.covers(response)) {
+            CatalogReplies.error(response, status, problem.path("detail").asText());
+        } else {
+            response.status(status).contentType(CONTENT_TYPE).result((problem + "\n").getBytes(UTF_8));
+        }
     }
 
     private static void unrouted(HttpResponseException failure, Context response) {

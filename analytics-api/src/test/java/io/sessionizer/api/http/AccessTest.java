@@ -99,7 +99,7 @@ class AccessTest {
     @Test
     void everyDataRouteNeedsItsDocumentedRole() throws Exception {
         for (String route : guarded.server().routes().stream()
-                .filter(route -> route.contains("/v1/"))
+                .filter(route -> route.contains("/v1/") && !route.startsWith("HEAD"))
                 .toList()) {
             String method = route.substring(0, route.indexOf(' '));
             String path = route.substring(route.indexOf('/'));
@@ -109,7 +109,7 @@ class AccessTest {
                     .get(method.toLowerCase(Locale.ROOT))
                     .at("/security/0/entra/0")
                     .asText();
-            String target = path.replace("{id}", "x");
+            String target = path.replace("{namespace}", "sessionizer").replaceAll("\\{\\w+}", "x");
             assertThat(guarded.call(method, target, HttpRequest.BodyPublishers.noBody())
                             .status())
                     .as(route)

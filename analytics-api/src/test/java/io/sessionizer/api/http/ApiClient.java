@@ -95,7 +95,7 @@ record ApiClient(ApiServer server) {
         String responses = OPEN_API.get("paths")
                 .propertyStream()
                 .map(Map.Entry::getKey)
-                .filter(route -> path.matches(route.replace("{id}", "[^/]+")))
+                .filter(route -> path.matches(route.replaceAll("\\{\\w+}", "[^/]+")))
                 .map(route ->
                         "/paths/%s/%s/responses".formatted(route.replace("/", "~1"), method.toLowerCase(Locale.ROOT)))
                 .filter(pointer -> !OPEN_API.at(pointer).isMissingNode())

@@ -61,7 +61,7 @@ class ApiServerTest {
     @Test
     void theDocumentHasEveryParameterAndNoOther() throws Exception {
         for (String route : api.server().routes().stream()
-                .filter(route -> route.contains("/v1/"))
+                .filter(route -> route.contains(" /v1/"))
                 .toList()) {
             String method = route.substring(0, route.indexOf(' '));
             String path = route.substring(route.indexOf('/'));

@@ -16,11 +16,14 @@ import io.sessionizer.api.store.Look;
 import io.sessionizer.api.store.Store;
 import io.sessionizer.service.config.Config;
 import io.sessionizer.service.connect.Pipeline;
+import io.sessionizer.service.erasure.Erasures;
+import io.sessionizer.service.erasure.Receipt;
 import io.sessionizer.service.hub.HubMessage;
 import io.sessionizer.service.plan.Plan;
 import io.sessionizer.service.shard.OpenWindows;
 import io.sessionizer.service.status.Finding;
 import io.sessionizer.service.status.PipelineStatus;
+import io.sessionizer.service.support.Failures;
 import io.sessionizer.windows.row.Column;
 import io.sessionizer.windows.row.ColumnType;
 import java.io.UncheckedIOException;
@@ -46,6 +49,7 @@ public final class Analytics implements AutoCloseable {
 
     private final Store store;
     private final OpenWindows shards;
+    private final Erasures erasures;
     /** The hub allows few calls a second about its partitions, and the workers need them. */
     private final Supplier<PipelineStatus> status;
 
@@ -53,6 +57,7 @@ public final class Analytics implements AutoCloseable {
     public Analytics(
             Pipeline pipeline, Config configIfNoneStored, String consumerGroup, Consumer<HubMessage> onMessage) {
         store = new Store(pipeline, Plan.of(configIfNoneStored), consumerGroup, onMessage);
+        erasures = new Erasures(pipeline.storage().registry());
         shards = new OpenWindows(pipeline.state(), pipeline.sharding(), pipeline.plans());
         status = Suppliers.memoizeWithExpiration(
                 () -> PipelineStatus.of(pipeline, store.plan(), System.currentTimeMillis()), Duration.ofSeconds(2));
@@ -101,6 +106,32 @@ public final class Analytics implements AutoCloseable {
 
     public Answer rejected(Parameters parameters) {
         return read(look -> Rejections.answer(store, look, parameters));
+    }
+
+    /** Stores the request, which a worker carries out. */
+    public Answer erase(String customer, Parameters parameters) {
+        boolean anonymous = parameters.allowing(List.of("anonymous")).isTrue("anonymous");
+        try {
+            return answerOf(erasures.request(customer, anonymous));
+        } catch (IllegalArgumentException e) {
+            throw ApiException.bad("id", e.getMessage() + ".");
+        } catch (Erasures.QueueFullException e) {
+            throw new ApiException(429, null, e.getMessage() + ".");
+        }
+    }
+
+    public Answer erasure(String id, Parameters parameters) {
+        parameters.allowing(List.of());
+        return answerOf(erasures.receipt(id)
+                .orElseThrow(() -> new ApiException(404, "id", "There is no erasure " + Failures.quote(id) + ".")));
+    }
+
+    private Answer answerOf(Receipt receipt) {
+        return new Answer(Receipt.COLUMNS, List.<@Nullable Object[]>of(receipt.row()), null, store.meta());
+    }
+
+    public boolean isErased(HubMessage message) {
+        return store.isErased(message);
     }
 
     /** Answers even while the API is catching up. */

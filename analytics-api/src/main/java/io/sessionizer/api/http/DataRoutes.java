@@ -60,6 +60,22 @@ final class DataRoutes {
         routes.get(
                 "/v1/users/{id}/timeline",
                 rows(Role.CUSTOMERS, (api, call) -> api.timeline(call.id(), call.parameters())));
+        routes.delete(
+                "/v1/users/{id}",
+                guarded(
+                        Role.ERASE,
+                        call -> answer(call, true, api -> {
+                            Answer receipt = api.erase(call.id(), call.parameters());
+                            call.http()
+                                    .status(202)
+                                    .header(
+                                            "Location",
+                                            "/v1/erasures/" + receipt.rows().get(0)[0]);
+                            return receipt;
+                        })));
+        routes.get(
+                "/v1/erasures/{id}",
+                guarded(Role.ERASE, call -> answer(call, true, api -> api.erasure(call.id(), call.parameters()))));
         routes.get("/v1/metrics", rows(Role.TOTALS, (api, call) -> api.metrics(call.parameters())));
         routes.post(
                 "/v1/funnels",
@@ -109,7 +125,8 @@ final class DataRoutes {
                 .filter(id -> !id.isEmpty())
                 .or(() -> call.parameters().one("cursor"))
                 .orElse(null);
-        try (Broadcast.Client client = call.backend().broadcast().join(cursor)) {
+        try (Broadcast.Client client =
+                call.backend().broadcast().join(cursor, call.backend().analytics()::isErased)) {
             call.http().contentType("text/event-stream").header("X-Accel-Buffering", "no");
             try {
                 client.writeTo(

@@ -8,10 +8,12 @@ import io.sessionizer.service.event.Event;
 import io.sessionizer.service.event.Rejection;
 import io.sessionizer.service.event.Slice;
 import io.sessionizer.service.hub.Hubs;
+import io.sessionizer.service.ingest.EventHandler;
 import io.sessionizer.service.ingest.EventSender;
 import io.sessionizer.service.ingest.FileReport;
 import io.sessionizer.service.ingest.FileScan;
 import io.sessionizer.service.ingest.SendingHandler;
+import io.sessionizer.service.pack.PackedEvent;
 import io.sessionizer.service.plan.Plan;
 import io.sessionizer.service.support.Failures;
 import io.sessionizer.windows.Key;
@@ -72,11 +74,11 @@ final class Ingest implements AutoCloseable {
         if (body.length() == 0) {
             throw ApiException.bad("body", "it is empty. Send an event, an array, JSON Lines or a Segment batch.");
         }
-        FileScan.message(body, plan, new FileScan.Handler() {
+        FileScan.message(body, plan, new EventHandler() {
             private int rejected;
 
             @Override
-            public void accept(Event event, @Nullable Key[] keys, Slice json) {}
+            public void accept(Event event, @Nullable Key[] keys, PackedEvent sent) {}
 
             @Override
             public boolean reject(Rejection rejection, Slice json) {

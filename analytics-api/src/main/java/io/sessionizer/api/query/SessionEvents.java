@@ -6,6 +6,7 @@ import io.sessionizer.api.request.Answer;
 import io.sessionizer.api.request.Parameters;
 import io.sessionizer.api.store.Look;
 import io.sessionizer.api.store.Sql;
+import io.sessionizer.history.Span;
 import io.sessionizer.service.event.Event;
 import io.sessionizer.service.event.EventReader;
 import io.sessionizer.service.event.Slice;
@@ -35,12 +36,11 @@ public record SessionEvents(Sessions sessions) {
         List<@Nullable Object[]> staged = knownToEvents && !session.isFinal()
                 ? sessions.shards().stagedEvents(session.keys(), session.ids())
                 : List.of();
-        long from = session.time("started_at");
-        long to = session.time("ended_at") + (session.window().isSession() ? 1 : 0);
+        Span span = session.window().spanOf(session.time("started_at"), session.time("ended_at"));
         Sql during = Sql.of(
                 "(FROM {} WHERE {})",
-                look.files(sessions.store().filesOf(EventRows.TABLE.name()), from, to, COLUMNS),
-                new Period(from, to, false, ZoneOffset.UTC).holds("timestamp"));
+                look.files(sessions.store().filesOf(EventRows.TABLE.name()), span.from(), span.until(), COLUMNS),
+                new Period(span.from(), span.until(), false, ZoneOffset.UTC).holds("timestamp"));
         if (!knownToEvents) {
             return byKey(session, during, paging);
         }
@@ -70,16 +70,11 @@ public record SessionEvents(Sessions sessions) {
     private static boolean belongs(@Nullable Object[] row, WindowPlan window, List<Key> keys, EventReader reader) {
         Slice payload = Slice.of(String.valueOf(row[Paging.indexOf("payload", COLUMNS)]));
         long arrival = (Long) requireNonNull(row[Paging.indexOf("arrived_at", COLUMNS)]);
-        if (!(reader.read(payload, arrival, new Origin(0, 0, 0)) instanceof Event event)
+        if (!(reader.read(payload, arrival, Origin.NOWHERE) instanceof Event event)
                 || window.readingOf(event, ExpressionFailures.IGNORED) == null) {
             return false;
         }
         Key key = window.key().of(event, ExpressionFailures.IGNORED);
-        String user = event.userId();
-        return key != null
-                && keys.contains(
-                        window.key().isDevice(event) && user != null
-                                ? window.key().ofUser(key, user)
-                                : key);
+        return key != null && keys.contains(window.key().ownKey(key, event));
     }
 }

@@ -92,10 +92,7 @@ public record Sessions(Store store, OpenWindows shards, Look look) {
             throw ApiException.bad(
                     "window", window.name() + " has no identity in its key, so its rows belong to no customer.");
         }
-        boolean anonymous = parameters
-                .choice("anonymous", List.of("true", "false"))
-                .orElse("false")
-                .equals("true");
+        boolean anonymous = parameters.isTrue("anonymous");
         Sql theirs = Sql.of("{} = {}", Sql.name(anonymous ? "anonymous_id" : "user_id"), Sql.value(id));
         List<Column> columns = Dimensions.columnsOf(window);
         Paging paging = newestFirst(parameters, columns);
@@ -183,13 +180,7 @@ public record Sessions(Store store, OpenWindows shards, Look look) {
 
     /** The customer with each channel, or other rest of the key, that any recent row has; their own rows' first. */
     private List<Key> keysOf(String id, boolean anonymous, WindowPlan window) {
-        List<Sql> parts = window
-                .table()
-                .columns()
-                .subList(
-                        RowPlan.FIRST_KEY_COLUMN,
-                        RowPlan.FIRST_KEY_COLUMN + window.key().width())
-                .stream()
+        List<Sql> parts = window.rows().keyColumns().stream()
                 .map(column -> !column.name().matches("user_id|anonymous_id")
                         ? Sql.name(column.name())
                         : column.name().equals("anonymous_id") == anonymous

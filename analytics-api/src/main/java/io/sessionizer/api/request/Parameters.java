@@ -67,6 +67,10 @@ public record Parameters(Map<String, List<String>> values, boolean mayReadCustom
         return one(name).map(value -> among(name, value, choices));
     }
 
+    public boolean isTrue(String name) {
+        return choice(name, List.of("true", "false")).orElse("false").equals("true");
+    }
+
     public static String among(String name, String value, Collection<String> choices) {
         if (!choices.contains(value)) {
             throw ApiException.bad(

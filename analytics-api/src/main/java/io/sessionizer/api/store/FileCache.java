@@ -10,11 +10,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Gives DuckDB history's files as local paths, copying those in storage to a bounded folder. */
 final class FileCache {
@@ -77,6 +81,29 @@ final class FileCache {
         this.maxBytes = maxBytes;
     }
 
+    /** Deletes the copies of files that history no longer has, which may hold erased rows. */
+    void retain(Supplier<Stream<TableFiles.StoredFile>> current) {
+        Set<String> stale = locations();
+        if (!stale.isEmpty()) {
+            current.get().forEach(file -> stale.remove(file.location()));
+            evict(stale);
+        }
+    }
+
+    private synchronized Set<String> locations() {
+        return new HashSet<>(copies.keySet());
+    }
+
+    private synchronized void evict(Set<String> locations) {
+        copies.entrySet().removeIf(copy -> locations.contains(copy.getKey()) && evicted(copy.getValue()));
+    }
+
+    private boolean evicted(Copy copy) {
+        boolean gone = copy.users == 0 && (copy.path.toFile().delete() || !Files.exists(copy.path));
+        bytes -= gone ? copy.bytes : 0;
+        return gone;
+    }
+
     private synchronized Copy hold(TableFiles.StoredFile file) {
         Copy copy = copies.get(file.location());
         if (copy == null) {
@@ -97,9 +124,7 @@ final class FileCache {
                         null,
                         "The query needs more of history at once than the cache holds. Ask for a shorter period.");
             }
-            Copy copy = oldest.next();
-            if (copy.users == 0 && (copy.path.toFile().delete() || !Files.exists(copy.path))) {
-                bytes -= copy.bytes;
+            if (evicted(oldest.next())) {
                 oldest.remove();
             }
         }

@@ -1,7 +1,11 @@
 package io.sessionizer.api.store;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.HashMultimap;
 import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multimap;
 import com.google.common.collect.Multiset;
 import io.sessionizer.history.TableFiles;
 import io.sessionizer.service.hub.HubMessage;
@@ -12,6 +16,7 @@ import java.math.RoundingMode;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -50,6 +55,7 @@ final class RecentRows {
     private final Map<Long, Entry> entries = new ConcurrentHashMap<>();
     private final Multiset<Long> days = HashMultiset.create();
     private final LandedIds landed = new LandedIds();
+    private final Multimap<Long, Long> absorbedBy = HashMultimap.create();
     private final Set<Long> unchecked = new HashSet<>();
     /** By id: what the table must hold from the next commit on, which may be nothing. */
     private final Map<String, Optional<JsonNode>> unwritten = new HashMap<>();
@@ -64,12 +70,18 @@ final class RecentRows {
         return "recent_" + window;
     }
 
-    void take(HubMessage message, JsonNode row, WindowPlan window) {
+    void take(HubMessage message, JsonNode row, WindowPlan window, GoneRows gone) {
         String event = row.path("event").asText();
         String id = row.path("session_id").asText();
-        long day = Math.floorDiv(Instant.parse(row.path("started_at").asText()).toEpochMilli(), DAY);
+        if (event.endsWith("_erased") || gone.holds(window, row)) {
+            forget(LandedIds.shortForm(id));
+            row.path("merged_ids").forEach(absorbed -> forget(LandedIds.shortForm(absorbed.asText())));
+            return;
+        }
+        long day = Math.floorDiv(GoneRows.timeIn(row, "started_at"), DAY);
         for (JsonNode absorbed : row.path("merged_ids")) {
             entry(absorbed.asText(), message, day).mergedInto = id;
+            absorbedBy.put(LandedIds.shortForm(id), LandedIds.shortForm(absorbed.asText()));
             unwritten.put(absorbed.asText(), Optional.empty());
         }
         boolean showsWhole =
@@ -106,6 +118,22 @@ final class RecentRows {
             }
         }
         unchecked.clear();
+    }
+
+    /** Looks at the rows as last written. */
+    void dropGone(WindowPlan window, GoneRows gone, Look look) {
+        look.forEachRow(
+                Sql.of(
+                        "SELECT session_id, started_at, ended_at, {} FROM {}",
+                        Sql.names(gone.keyColumns(window)),
+                        Sql.name(table)),
+                row -> {
+                    if (gone.holds(
+                            window, Arrays.asList(row).subList(3, row.length), (Long) requireNonNull(row[1]), (Long)
+                                    requireNonNull(row[2]))) {
+                        forget(LandedIds.shortForm((String) requireNonNull(row[0])));
+                    }
+                });
     }
 
     /** Makes the table, or gives it the window's new columns. It must be committed before {@link #write}. */
@@ -182,6 +210,7 @@ final class RecentRows {
         if (entry != null) {
             days.remove(entry.day);
             unwritten.put(entry.id, Optional.empty());
+            absorbedBy.removeAll(id).forEach(this::forget);
         }
     }
 

@@ -1,5 +1,7 @@
 package io.sessionizer.api.store;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -49,6 +51,7 @@ public final class Store implements AutoCloseable {
     private final Database database = new Database();
     private final FileCache cache;
     private final IdIndex index = new IdIndex();
+    private final GoneRows gone;
     private final OutputFeed feed;
     private final Map<String, TableFiles> tables = new ConcurrentHashMap<>();
     private final Map<String, RecentRows> recent = new ConcurrentHashMap<>();
@@ -58,6 +61,7 @@ public final class Store implements AutoCloseable {
     private final Object lock = new Object();
     private Plan plan;
     private Map<String, List<TableFiles.StoredFile>> files = Map.of();
+    private boolean moreAreGone;
     private volatile View view;
     private volatile boolean ready;
     private volatile long upToDateAt = System.nanoTime();
@@ -67,6 +71,8 @@ public final class Store implements AutoCloseable {
         this.cache = new FileCache(pipeline.warehouse(), database.folder, MAX_CACHED_BYTES);
         this.plan = pipeline.plans().latest().orElse(planIfNoneStored);
         this.view = new View(plan, Map.of(), Map.of(), 0);
+        this.gone = new GoneRows(pipeline.tombstones());
+        gone.readTombstones();
         adopt(plan);
         this.feed = new OutputFeed(pipeline, consumerGroup, onMessage);
         this.loop = Loop.start("keeping the API up to date", this::round);
@@ -142,13 +148,14 @@ public final class Store implements AutoCloseable {
         boolean list =
                 !ready || !sinceListing.isRunning() || sinceListing.elapsed().compareTo(LIST_FILES_EVERY) >= 0;
         if (list) {
-            pipeline.plans().latest().filter(latest -> !latest.equals(plan)).ifPresent(this::adopt);
-            files = plan.windows().stream()
-                    .collect(Collectors.toMap(WindowPlan::name, window -> filesOf(window.name())));
-            sinceListing.reset().start();
+            listHistory();
         }
         if (list || taken > 0) {
             publish(caughtUpTo.orElse(0));
+            if (moreAreGone) {
+                dropGone();
+                publish(caughtUpTo.orElse(0));
+            }
             ready = caughtUpTo.isPresent();
             upToDateAt = feed.caughtUpAt();
         }
@@ -162,6 +169,34 @@ public final class Store implements AutoCloseable {
         }
     }
 
+    private void listHistory() {
+        pipeline.plans().latest().filter(latest -> !latest.equals(plan)).ifPresent(this::adopt);
+        files = plan.windows().stream().collect(Collectors.toMap(WindowPlan::name, window -> filesOf(window.name())));
+        moreAreGone |= gone.readTombstones();
+        for (WindowPlan window : plan.windows()) {
+            moreAreGone |=
+                    gone.close(window, requireNonNull(tables.get(window.name())).closedBefore());
+        }
+        cache.retain(() -> tables.values().stream().flatMap(table -> table.current().stream()));
+        sinceListing.reset().start();
+    }
+
+    /** Whether a message of the output hub is about a customer who has been erased since. */
+    public boolean isErased(HubMessage message) {
+        if (!gone.hasTombstones()) {
+            return false;
+        }
+        try {
+            JsonNode row = JSON.readTree(message.body());
+            return row.has("started_at")
+                    && plan().windowNamed(row.path("window").asText())
+                            .filter(window -> gone.isErased(window, row))
+                            .isPresent();
+        } catch (IOException | DateTimeException e) {
+            return false;
+        }
+    }
+
     private void take(HubMessage message) {
         try {
             JsonNode row = JSON.readTree(message.body());
@@ -172,7 +207,7 @@ public final class Store implements AutoCloseable {
             }
             plan.windowNamed(row.path("window").asText())
                     .filter(window -> row.has("session_id"))
-                    .ifPresent(window -> rowsOf(window).take(message, row, window));
+                    .ifPresent(window -> rowsOf(window).take(message, row, window, gone));
         } catch (IOException | DateTimeException | IndexOutOfBoundsException | NumberFormatException e) {
             LOG.warn(
                     "Message {} on partition {} of the output hub is not Sessionizer's, and is left out",
@@ -209,6 +244,14 @@ public final class Store implements AutoCloseable {
             }
         }
         plan.windows().forEach(window -> rowsOf(window).written());
+    }
+
+    /** The next publishing writes the change. */
+    private void dropGone() {
+        try (Look look = new Look(database.begin(), cache.new Lease(), index, view, () -> {})) {
+            plan.windows().forEach(window -> rowsOf(window).dropGone(window, gone, look));
+        }
+        moreAreGone = false;
     }
 
     private RecentRows rowsOf(WindowPlan window) {

@@ -134,6 +134,9 @@ final class Transaction implements AutoCloseable {
             return new ApiException(
                     503, null, "The query needs more memory than is free. Ask for a shorter period or fewer groups.");
         }
+        if (message.contains("IO Error") && message.contains(".parquet")) {
+            return new ApiException(503, null, "History was rewritten during the query. Ask again.");
+        }
         if (message.contains("Out of Range Error") || message.contains("verflow")) {
             return new ApiException(
                     422,

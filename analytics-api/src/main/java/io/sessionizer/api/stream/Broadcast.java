@@ -15,6 +15,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -53,13 +54,14 @@ public final class Broadcast implements AutoCloseable {
     }
 
     /** From the cursor, or else from now. Whatever can be refused is refused here, before a byte is sent. */
-    public Client join(@Nullable String cursor) {
+    public Client join(@Nullable String cursor, Predicate<HubMessage> leftOut) {
         Map<Integer, PartitionProperties> partitions = describe();
         StreamCursor place = StreamCursor.of(cursor, partitions);
         if (!places.tryAcquire()) {
             throw new ApiException(429, null, "%d streams are open, which is the limit.".formatted(MAX_CLIENTS));
         }
-        return new Client(place, Maps.transformValues(partitions, PartitionProperties::getLastEnqueuedSequenceNumber));
+        return new Client(
+                place, Maps.transformValues(partitions, PartitionProperties::getLastEnqueuedSequenceNumber), leftOut);
     }
 
     private Map<Integer, PartitionProperties> describe() {
@@ -81,8 +83,10 @@ public final class Broadcast implements AutoCloseable {
     public final class Client implements AutoCloseable {
         private final StreamCursor cursor;
         private final Map<Integer, Long> endsAtJoin;
+        private final Predicate<HubMessage> leftOut;
 
-        private Client(StreamCursor cursor, Map<Integer, Long> endsAtJoin) {
+        private Client(StreamCursor cursor, Map<Integer, Long> endsAtJoin, Predicate<HubMessage> leftOut) {
+            this.leftOut = leftOut;
             this.cursor = cursor;
             this.endsAtJoin = endsAtJoin;
         }
@@ -107,9 +111,12 @@ public final class Broadcast implements AutoCloseable {
         private void write(List<HubMessage> page, Writer out) throws IOException {
             for (HubMessage message : page) {
                 cursor.pass(message.partition(), message.sequence());
-                String data =
-                        LINE_BREAK.matcher(new String(message.body(), UTF_8)).replaceAll("\ndata: ");
-                out.write("id: " + cursor + "\ndata: " + data + "\n\n");
+                if (!leftOut.test(message)) {
+                    String data = LINE_BREAK
+                            .matcher(new String(message.body(), UTF_8))
+                            .replaceAll("\ndata: ");
+                    out.write("id: " + cursor + "\ndata: " + data + "\n\n");
+                }
             }
             if (page.isEmpty()) {
                 out.write(":\n\n");

@@ -118,7 +118,7 @@ class AccessTest {
                 Reply reply = guarded.call(
                         method, target, HttpRequest.BodyPublishers.noBody(), bearer(tenant.sign(tenant.claims(role))));
                 if (role.equals(needed) || (role.equals("Customers.Read") && needed.equals("Totals.Read"))) {
-                    assertThat(reply.status()).as("%s as %s", route, role).isIn(200, 400, 404);
+                    assertThat(reply.status()).as("%s as %s", route, role).isIn(200, 202, 400, 404);
                 } else {
                     assertThat(reply.status()).as("%s as %s", route, role).isEqualTo(403);
                     assertThat(reply.body()).contains(needed);

@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 import io.sessionizer.api.http.ApiClient.Reply;
 import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
+import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.net.http.HttpRequest;
 import java.nio.file.Path;
@@ -282,5 +283,31 @@ class ApiServerTest {
                 api.open("GET", path, HttpRequest.BodyPublishers.noBody(), headers)
                         .body(),
                 UTF_8));
+    }
+
+    @Test
+    void anErasureIsAcceptedAndItsReceiptFollowsIt() throws Exception {
+        api.post("/v1/events", "{\"user_id\": \"leaver\"}");
+
+        Reply accepted = api.call("DELETE", "/v1/users/leaver", HttpRequest.BodyPublishers.noBody());
+
+        assertThat(accepted.status()).isEqualTo(202);
+        assertThat(accepted.body()).contains("pending").doesNotContain("leaver");
+        await().atMost(PATIENCE)
+                .until(() -> api.get(accepted.header("Location")).body().contains("done"));
+        assertThat(api.get(accepted.header("Location"))
+                        .json()
+                        .at("/data/events_removed")
+                        .asInt())
+                .isOne();
+        assertThat(api.get("/v1/sessions").body()).doesNotContain("leaver");
+        assertThat(api.get("/v1/erasures/none").status()).isEqualTo(404);
+        try (InputStream stream = api.open("GET", "/v1/stream?cursor=start", HttpRequest.BodyPublishers.noBody())
+                .body()) {
+            assertThat(new BufferedReader(new InputStreamReader(stream, UTF_8))
+                            .lines()
+                            .takeWhile(line -> !line.contains("session_erased")))
+                    .noneMatch(line -> line.contains("leaver"));
+        }
     }
 }

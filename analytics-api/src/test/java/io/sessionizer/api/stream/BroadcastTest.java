@@ -141,29 +141,31 @@ class BroadcastTest {
     @Test
     void refusesCursorsThatWouldLeaveAGap() {
         send(3, 0);
-        assertThatThrownBy(() -> broadcast.join("v1.2.0.0")).hasMessageContaining("past the end");
-        assertThatThrownBy(() -> broadcast.join("v1.0.0.0.0")).hasMessageContaining("past the end");
-        assertThatThrownBy(() -> broadcast.join("v1.-1")).hasMessageContaining("not known");
-        assertThatThrownBy(() -> broadcast.join("v2.0.0.0")).hasMessageContaining("version v2");
+        assertThatThrownBy(() -> broadcast.join("v1.2.0.0", message -> false)).hasMessageContaining("past the end");
+        assertThatThrownBy(() -> broadcast.join("v1.0.0.0.0", message -> false)).hasMessageContaining("past the end");
+        assertThatThrownBy(() -> broadcast.join("v1.-1", message -> false)).hasMessageContaining("not known");
+        assertThatThrownBy(() -> broadcast.join("v2.0.0.0", message -> false)).hasMessageContaining("version v2");
 
         now.set(now.get().plus(Duration.ofDays(30)));
         await().atMost(PATIENCE)
                 .until(() ->
                         hubs.describePartitions(Hubs.OUTPUT).values().stream().allMatch(PartitionProperties::isEmpty));
-        assertThatThrownBy(() -> broadcast.join("v1.0.1.1")).hasFieldOrPropertyWithValue("status", 410);
+        assertThatThrownBy(() -> broadcast.join("v1.0.1.1", message -> false))
+                .hasFieldOrPropertyWithValue("status", 410);
         send(3, 0);
-        assertThatThrownBy(() -> broadcast.join("v1.0.1.1")).hasFieldOrPropertyWithValue("status", 410);
+        assertThatThrownBy(() -> broadcast.join("v1.0.1.1", message -> false))
+                .hasFieldOrPropertyWithValue("status", 410);
         assertGets(listen("v1.1.1.1"), sent.subList(3, 6));
     }
 
     @Test
     void aPlaceIsFreedWhenItsClientLeaves() {
-        List<Broadcast.Client> clients = Stream.generate(() -> broadcast.join(null))
+        List<Broadcast.Client> clients = Stream.generate(() -> broadcast.join(null, message -> false))
                 .limit(Broadcast.MAX_CLIENTS)
                 .toList();
-        assertThatThrownBy(() -> broadcast.join(null)).hasFieldOrPropertyWithValue("status", 429);
+        assertThatThrownBy(() -> broadcast.join(null, message -> false)).hasFieldOrPropertyWithValue("status", 429);
         clients.get(0).close();
-        assertThat(broadcast.join(null)).isNotNull();
+        assertThat(broadcast.join(null, message -> false)).isNotNull();
     }
 
     @Test
@@ -171,7 +173,7 @@ class BroadcastTest {
         try (LocalHub empty = LocalHub.start(folder, 0);
                 Hubs none = new Hubs(empty.connectionString());
                 Broadcast orphan = new Broadcast(none, Hubs.DEFAULT_GROUP)) {
-            assertThatThrownBy(() -> orphan.join(null)).hasFieldOrPropertyWithValue("status", 503);
+            assertThatThrownBy(() -> orphan.join(null, message -> false)).hasFieldOrPropertyWithValue("status", 503);
         }
     }
 
@@ -193,7 +195,7 @@ class BroadcastTest {
 
     private Listener join(String cursor) {
         Listener listener = new Listener();
-        Broadcast.Client client = broadcast.join(cursor);
+        Broadcast.Client client = broadcast.join(cursor, message -> false);
         Future<?> unused = threads.submit(() -> {
             client.writeTo(listener, Instant.MAX);
             return null;

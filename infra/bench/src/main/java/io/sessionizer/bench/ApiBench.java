@@ -2,7 +2,6 @@ package io.sessionizer.bench;
 
 import com.google.common.base.Preconditions;
 import io.sessionizer.history.TableShape;
-import io.sessionizer.localtools.ChildProcess;
 import io.sessionizer.service.config.Config;
 import java.io.IOException;
 import java.net.HttpURLConnection;
@@ -22,7 +21,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.regex.Pattern;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -73,13 +71,13 @@ final class ApiBench implements Callable<Integer> {
                     .windows()
                     .get(0)
                     .table();
-            List<Map<String, Object>> samples = SessionHistory.write(deployment.pipeline.history(), shape, sessions);
+            List<Map<String, Object>> samples =
+                    SessionHistory.write(deployment.pipeline.history(), shape, sessions, 90, sessions);
             sql.execute(
                     "SET TimeZone = 'UTC'; SET parquet_metadata_cache = true; CREATE VIEW sessions AS FROM '%s/data/*/*.parquet'"
                             .formatted(deployment.pipeline.warehouse().location("sessions")));
-            ChildProcess api = deployment.start("-Xmx512m", "api", "--port", "0");
-            String url = api.awaitReady(Pattern.compile("http://[\\d.:]+\\d"), Deployment.PATIENCE)
-                    .group();
+            Deployment.Api api = deployment.startApi("-Xmx512m");
+            String url = api.url();
             HttpClient http =
                     HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 

@@ -7,7 +7,14 @@ import picocli.CommandLine.Command;
         name = "infra/bench/run",
         mixinStandardHelpOptions = true,
         scope = CommandLine.ScopeType.INHERIT,
-        subcommands = {PipelineBench.class, ApiBench.class, CapacityBench.class, LatencyBench.class, Soak.class})
+        subcommands = {
+            PipelineBench.class,
+            ApiBench.class,
+            CapacityBench.class,
+            LatencyBench.class,
+            UpkeepBench.class,
+            Soak.class
+        })
 public final class Bench {
     private Bench() {}
 

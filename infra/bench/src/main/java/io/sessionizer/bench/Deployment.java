@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -92,6 +93,14 @@ final class Deployment implements AutoCloseable {
         command.environment().put("JAVA_OPTS", javaOptions);
         processes.push(ChildProcess.start(command, folder.resolve(arguments[0] + processes.size() + ".log")));
         return processes.element();
+    }
+
+    record Api(String url, long pid) {}
+
+    Api startApi(String javaOptions) throws IOException {
+        ChildProcess api = start(javaOptions, "api", "--port", "0");
+        return new Api(
+                api.awaitReady(Pattern.compile("http://[\\d.:]+\\d"), PATIENCE).group(), api.pid());
     }
 
     /** Returns how long it took. */

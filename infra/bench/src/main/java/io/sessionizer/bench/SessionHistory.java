@@ -1,6 +1,7 @@
 package io.sessionizer.bench;
 
 import io.sessionizer.history.History;
+import io.sessionizer.history.HistoryTable;
 import io.sessionizer.history.Landing;
 import io.sessionizer.history.TableShape;
 import io.sessionizer.windows.WindowId;
@@ -14,30 +15,35 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 
-/** Ninety days of a shop's sessions, written straight to history in the order in which they would land. */
+/** A shop's sessions, written straight to history in the order in which they would land. */
 final class SessionHistory {
-    static final int DAYS = 90;
+
     static final LocalDate FIRST_DAY = LocalDate.parse("2026-08-01");
 
     private SessionHistory() {}
 
     /** Returns a few of the rows, to look up. */
-    static List<Map<String, Object>> write(History history, TableShape shape, int sessions) {
+    static List<Map<String, Object>> write(History history, TableShape shape, int sessions, int days, int perCommit) {
         Random random = new Random(1);
         List<Map<String, Object>> samples = new ArrayList<>();
         long start = FIRST_DAY.atStartOfDay(ZoneOffset.UTC).toInstant().toEpochMilli();
-        try (Landing landing = history.table(shape).begin()) {
-            for (int i = 0; i < sessions; i++) {
-                Map<String, Object> row = row(
-                        random, start + Duration.ofDays(DAYS).toMillis() * i / sessions, random.nextInt(sessions / 4));
-                landing.write(shape.columns().stream()
-                        .map(column -> row.get(column.name()))
-                        .toArray());
-                if (row.containsKey("user_id") && random.nextInt(sessions) < 500) {
-                    samples.add(row);
+        HistoryTable table = history.table(shape);
+        for (int first = 0; first < sessions; first += perCommit) {
+            try (Landing landing = table.begin().withDaysInTurn()) {
+                for (int i = first; i < first + perCommit; i++) {
+                    Map<String, Object> row = row(
+                            random,
+                            start + Duration.ofDays(days).toMillis() * i / sessions,
+                            random.nextInt(sessions / 4));
+                    landing.write(shape.columns().stream()
+                            .map(column -> row.get(column.name()))
+                            .toArray());
+                    if (row.containsKey("user_id") && random.nextInt(sessions) < 500) {
+                        samples.add(row);
+                    }
                 }
+                landing.commit(Map.of());
             }
-            landing.commit(Map.of());
         }
         return samples;
     }

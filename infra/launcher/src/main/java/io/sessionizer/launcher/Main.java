@@ -3,6 +3,7 @@ package io.sessionizer.launcher;
 import io.sessionizer.launcher.commands.ApiCommand;
 import io.sessionizer.launcher.commands.BackfillCommand;
 import io.sessionizer.launcher.commands.CheckCommand;
+import io.sessionizer.launcher.commands.EraseCommand;
 import io.sessionizer.launcher.commands.MaintainCommand;
 import io.sessionizer.launcher.commands.SendCommand;
 import io.sessionizer.launcher.commands.StatusCommand;
@@ -33,7 +34,8 @@ import picocli.CommandLine.ParameterException;
             BackfillCommand.class,
             CheckCommand.class,
             StatusCommand.class,
-            MaintainCommand.class
+            MaintainCommand.class,
+            EraseCommand.class
         })
 public final class Main {
     private Main() {}

@@ -6,6 +6,7 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyP
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaAccess;
@@ -17,15 +18,22 @@ import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.FileReader;
 import java.io.FileWriter;
+import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.URL;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.random.RandomGenerator;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -136,5 +144,24 @@ class ArchitectureTest {
         return DescribedPredicate.describe(
                 "the target matches " + regex,
                 access -> (access.getTargetOwner().getName() + "." + access.getName()).matches(regex));
+    }
+
+    @Test
+    void theManualHasEveryStoredFormatAndItsVersion() throws IOException {
+        String manual = Files.readString(Path.of("../../docs/formats.md"));
+        try (Stream<Path> files = Files.walk(Path.of("../../worker"))) {
+            List<String> sources = new ArrayList<>();
+            for (Path file : files.filter(path -> path.toString().matches(".*/src/main/.*\\.java"))
+                    .toList()) {
+                sources.add(Files.readString(file));
+            }
+            assertThat(Pattern.compile("new StoredFormat\\(\"(.*)\", (\\d+)\\)")
+                            .matcher(String.join("", sources))
+                            .results())
+                    .hasSizeGreaterThan(10)
+                    .allSatisfy(format -> assertThat(manual)
+                            .containsPattern(Pattern.quote("| " + format.group(1) + " |") + ".*\\| " + format.group(2)
+                                    + " \\|"));
+        }
     }
 }

@@ -73,7 +73,7 @@ class ExamplesIT {
                     Worker worker = new Worker(pipeline, config, Duration.ofMillis(500))) {
                 for (String line : Files.readAllLines(example.events())) {
                     now.accumulateAndGet(
-                            ((Event) plan.reader().read(Slice.of(line), EventReader.NO_ARRIVAL, new Origin(0, 0, 0)))
+                            ((Event) plan.reader().read(Slice.of(line), EventReader.NO_ARRIVAL, Origin.NOWHERE))
                                     .timestamp(),
                             Math::max);
                     pipeline.hubs()

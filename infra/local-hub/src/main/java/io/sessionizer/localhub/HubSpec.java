@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
  */
 public record HubSpec(int partitions, Set<String> consumerGroups, Duration retention) {
     private static final int MAX_PARTITIONS = 1024;
-    private static final Duration MAX_RETENTION = Duration.ofDays(36_500);
+    static final Duration MAX_RETENTION = Duration.ofDays(36_500);
     private static final String DEFAULT_GROUP = "$Default";
     private static final Pattern GROUP_NAME = Pattern.compile("(?i)\\$default|[a-z0-9][a-z0-9._-]{0,49}");
 

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.BindException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
@@ -38,7 +39,13 @@ public final class LocalHub implements AutoCloseable {
 
     /** With a clock of the caller's, which stamps events and applies retention. */
     public static LocalHub start(Path directory, int port, InstantSource clock) throws IOException {
+        return start(directory, port, clock, Duration.ZERO);
+    }
+
+    /** Nothing expires until {@code grace} after the start, so that readers who were stopped with the hub can catch up. */
+    public static LocalHub start(Path directory, int port, InstantSource clock, Duration grace) throws IOException {
         Namespace namespace = Namespace.open(directory, clock);
+        namespace.keepAllUntil(grace.isZero() ? Long.MIN_VALUE : clock.millis() + grace.toMillis());
         try {
             return new LocalHub(namespace, Server.bind(namespace, port));
         } catch (IOException | RuntimeException e) {

@@ -24,6 +24,7 @@ final class Namespace implements AutoCloseable {
     private final InstantSource clock;
     private final Map<String, Hub> hubs = new ConcurrentHashMap<>();
     private volatile boolean busy;
+    private volatile long keepAllUntil;
 
     static Namespace open(Path directory, InstantSource clock) throws IOException {
         Namespace namespace =
@@ -81,12 +82,16 @@ final class Namespace implements AutoCloseable {
         this.busy = busy;
     }
 
+    void keepAllUntil(long time) {
+        keepAllUntil = time;
+    }
+
     /** Flushes every partition to disk and applies retention. */
     void maintain() {
         for (Hub hub : hubs.values()) {
             for (PartitionLog partition : hub.partitions()) {
                 try {
-                    partition.maintain(hub.retention(), now());
+                    partition.maintain(now() < keepAllUntil ? HubSpec.MAX_RETENTION : hub.retention(), now());
                 } catch (IOException e) {
                     LOG.error("Could not flush or trim hub {}", hub.name(), e);
                 }

@@ -19,10 +19,14 @@ public record ExpectedSession(String identity, @Nullable String channel, long st
     private static final long DAY = Duration.ofDays(1).toMillis();
 
     public static List<ExpectedSession> of(List<Click> clicks, long timeout) {
+        return of(clicks, timeout, DAY);
+    }
+
+    public static List<ExpectedSession> of(List<Click> clicks, long timeout, long cap) {
         Set<String> seen = new HashSet<>();
         List<Click> distinct =
                 clicks.stream().filter(click -> seen.add(click.messageId())).toList();
-        return runs(attributed(distinct, timeout), click -> identity(click.userId(), click.anonymousId()), timeout, DAY)
+        return runs(attributed(distinct, timeout), click -> identity(click.userId(), click.anonymousId()), timeout, cap)
                 .stream()
                 .map(run -> new ExpectedSession(
                         identity(run.get(0).userId(), run.get(0).anonymousId()),

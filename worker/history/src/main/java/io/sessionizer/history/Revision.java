@@ -2,10 +2,14 @@ package io.sessionizer.history;
 
 import static java.util.Objects.requireNonNull;
 
+import io.sessionizer.windows.row.Column;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.OverwriteFiles;
 import org.apache.iceberg.RewriteFiles;
@@ -46,6 +50,18 @@ public final class Revision implements AutoCloseable {
         added = true;
     }
 
+    /** Adds rows that have only these of the table's columns. */
+    public Consumer<@Nullable Object[]> adderOf(TableShape shape) {
+        int[] sources = base.shape().columns().stream()
+                .mapToInt(column -> shape.indexOf(column.name()))
+                .toArray();
+        @Nullable Object[] whole = new Object[sources.length];
+        return row -> {
+            Arrays.setAll(whole, i -> sources[i] < 0 ? null : row[sources[i]]);
+            add(whole);
+        };
+    }
+
     public void remove(DataFile file) {
         removed.add(file);
     }
@@ -60,14 +76,13 @@ public final class Revision implements AutoCloseable {
         });
     }
 
-    /** Removes the rows of this time. A file that has no others is not even read. */
-    public void removeDuring(Span span) {
-        int time = base.shape().indexOf(base.shape().dayColumn());
-        for (DataFile file : base.filesDuring(span)) {
-            if (span.holds(base.spanOf(file))) {
-                remove(file);
-            } else {
-                edit(file, row -> span.holds((Long) requireNonNull(row[time])) ? null : row);
+    /** Edits the files in which a row passes the test, which is given only these columns. */
+    public void editWhere(List<Column> columns, Predicate<@Nullable Object[]> test, Edit edit) {
+        for (DataFile file : base.filesDuring(Span.ALWAYS)) {
+            boolean[] found = {false};
+            base.read(file, columns, row -> found[0] |= test.test(row));
+            if (found[0]) {
+                edit(file, edit);
             }
         }
     }

@@ -8,6 +8,10 @@ public record Span(long from, long until) {
         return new Span(Long.MIN_VALUE, until);
     }
 
+    public static Span at(long time) {
+        return between(time, time);
+    }
+
     /** Both times included. */
     public static Span between(long first, long last) {
         return new Span(first, last + 1);

@@ -27,7 +27,8 @@ public final class Warehouse {
     private final FileIO io;
     private final Function<String, List<Listed>> lister;
 
-    private Warehouse(String root, FileIO io, Function<String, List<Listed>> lister) {
+    /** {@code lister} gives every file under a location. */
+    public Warehouse(String root, FileIO io, Function<String, List<Listed>> lister) {
         this.root = root;
         this.io = io;
         this.lister = lister;

@@ -3,6 +3,7 @@ package io.sessionizer.service;
 import io.sessionizer.service.config.Config;
 import io.sessionizer.service.connect.Connections;
 import io.sessionizer.service.connect.Pipeline;
+import io.sessionizer.service.erasure.Eraser;
 import io.sessionizer.service.hub.Hubs;
 import io.sessionizer.service.land.IcebergTables;
 import io.sessionizer.service.land.LandStage;
@@ -20,6 +21,7 @@ public final class Worker implements AutoCloseable {
     private final ShardStage shards;
     private final LandStage land;
     private final Loop configKeeper;
+    private final Loop eraser;
 
     public Worker(Pipeline pipeline, Config config, Duration landEvery) {
         Plan wanted = Plan.of(config);
@@ -42,6 +44,7 @@ public final class Worker implements AutoCloseable {
                 landEvery);
         ConfigKeeper keeper = new ConfigKeeper(pipeline.plans(), config, plan, route::renumber);
         configKeeper = Loop.every(ConfigKeeper.LOOK_EVERY, "config", keeper::look);
+        eraser = Loop.every(Eraser.LOOK_EVERY, "erasure", new Eraser(pipeline)::eraseWaiting);
     }
 
     /** Gives up this replica's partitions, so that others take them at once. */
@@ -49,7 +52,8 @@ public final class Worker implements AutoCloseable {
     public void close() {
         try (shards;
                 route;
-                configKeeper) {
+                configKeeper;
+                eraser) {
             land.close();
         }
     }

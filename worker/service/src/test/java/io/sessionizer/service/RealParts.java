@@ -8,10 +8,12 @@ import static org.awaitility.Awaitility.await;
 import com.google.common.collect.Lists;
 import io.sessionizer.localhub.HubSpec;
 import io.sessionizer.localhub.LocalHub;
+import io.sessionizer.localtools.RedisServer;
 import io.sessionizer.service.config.Config;
 import io.sessionizer.service.connect.Connections;
 import io.sessionizer.service.connect.Pipeline;
 import io.sessionizer.service.connect.Variable;
+import io.sessionizer.service.hub.HubFollower;
 import io.sessionizer.service.hub.Hubs;
 import io.sessionizer.service.hub.Outgoing;
 import io.sessionizer.service.plan.Plan;
@@ -19,6 +21,8 @@ import io.sessionizer.service.status.PipelineStatus;
 import io.sessionizer.testparts.Click;
 import io.sessionizer.testparts.ExpectedSession;
 import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -28,8 +32,10 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.awaitility.Awaitility;
+import redis.clients.jedis.Jedis;
 
 /** Workers in this JVM on the local hub, a Redis and a folder. The hub's clock moves only when a test says. */
 final class RealParts implements AutoCloseable {
@@ -47,9 +53,17 @@ final class RealParts implements AutoCloseable {
     final Pipeline pipeline;
     final Deque<Worker> workers = new ArrayDeque<>();
     final Path folder;
+    RedisServer redis;
+    private final String yaml;
 
-    RealParts(Path folder, String redisUrl) throws IOException {
+    RealParts(Path folder, String yaml) throws IOException {
+        this(folder, yaml, RedisServer.start(folder.resolve("redis"), 0));
+    }
+
+    RealParts(Path folder, String yaml, RedisServer redis) throws IOException {
         this.folder = folder;
+        this.yaml = yaml;
+        this.redis = redis;
         hub = LocalHub.start(folder.resolve("hub"), 0, () -> Instant.ofEpochMilli(now.get()));
         Stream.of(Hubs.INPUT, Hubs.SHARDS, Hubs.OUTPUT)
                 .forEach(name -> hub.createHub(
@@ -58,13 +72,48 @@ final class RealParts implements AutoCloseable {
                 Variable.EVENT_HUBS_CONNECTION_STRING.key(),
                 hub.connectionString(),
                 Variable.REDIS_URL.key(),
-                redisUrl,
+                redis.url(),
                 Variable.DATA_DIR.key(),
                 folder.toString())));
     }
 
+    Config config() {
+        return Config.defaults().withYaml("test", yaml);
+    }
+
+    void onRedis(Consumer<Jedis> command) {
+        try (Jedis client = new Jedis(URI.create(redis.url()))) {
+            command.accept(client);
+        }
+    }
+
+    String fileOf(List<Click> clicks) throws IOException {
+        return Files.write(
+                        Files.createTempFile(folder, "clicks", ".jsonl"),
+                        clicks.stream().map(Click::json).toList())
+                .toString();
+    }
+
+    List<String> sessions() {
+        return ExpectedSession.sorted(
+                rows("sessions").stream().map(ExpectedSession::fromRow).toList());
+    }
+
+    static Stream<Object> idsOf(Map<String, Object> session) {
+        return Stream.concat(Stream.of(session.get("session_id")), ((List<?>) session.get("merged_ids")).stream());
+    }
+
+    List<String> output() {
+        try (HubFollower follower = new HubFollower(pipeline.hubs(), Hubs.OUTPUT, Hubs.DEFAULT_GROUP)) {
+            return follower.stored()
+                    .map(message -> new String(message.body(), UTF_8))
+                    .collectList()
+                    .block();
+        }
+    }
+
     void startWorker() {
-        workers.push(new Worker(pipeline, Config.defaults(), Duration.ofMillis(300)));
+        workers.push(new Worker(pipeline, config(), Duration.ofMillis(300)));
     }
 
     void stopWorker() {
@@ -93,10 +142,7 @@ final class RealParts implements AutoCloseable {
     void awaitHistoryOf(List<Click> clicks) {
         now.addAndGet(3 * TIMEOUT);
         await().atMost(PATIENCE).pollInterval(Duration.ofMillis(500)).untilAsserted(() -> {
-            assertThat(ExpectedSession.sorted(rows("sessions").stream()
-                            .map(ExpectedSession::fromRow)
-                            .toList()))
-                    .isEqualTo(ExpectedSession.sorted(ExpectedSession.of(clicks, TIMEOUT)));
+            assertThat(sessions()).isEqualTo(ExpectedSession.sorted(ExpectedSession.of(clicks, TIMEOUT)));
             assertThat(rows("events")).hasSameSizeAs(clicks);
         });
     }
@@ -119,5 +165,6 @@ final class RealParts implements AutoCloseable {
         workers.forEach(Worker::close);
         pipeline.close();
         hub.close();
+        redis.close();
     }
 }

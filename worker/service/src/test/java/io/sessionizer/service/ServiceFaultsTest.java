@@ -41,7 +41,6 @@ import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
@@ -60,30 +59,22 @@ class ServiceFaultsTest {
     private static final List<Click> CLICKS = Clicks.withLogins(new Random(1), 200, 2000, START, TIMEOUT / 8, false);
 
     private Path folder;
-    private RedisServer redis;
+
     private RealParts parts;
 
     @BeforeEach
     void start(@TempDir Path temporary) throws IOException {
         folder = temporary;
-        redis = RedisServer.start(folder.resolve("redis"), 0);
-        parts = new RealParts(folder, redis.url());
+        parts = new RealParts(folder, "");
     }
 
     @AfterEach
     void stop() {
         parts.close();
-        redis.close();
     }
 
     private static Click click(int number, long minute) {
         return new Click("m" + number, "page_view", "u", null, "web", START + minute * 60_000, 1);
-    }
-
-    private void onRedis(Consumer<Jedis> command) {
-        try (Jedis client = new Jedis(URI.create(redis.url()))) {
-            command.accept(client);
-        }
     }
 
     @Test
@@ -187,17 +178,17 @@ class ServiceFaultsTest {
         parts.startWorker();
         parts.send(CLICKS.subList(0, 1000));
         parts.awaitRead(1000);
-        redis.process().kill();
+        parts.redis.process().kill();
         parts.awaitStatus("Redis does not answer");
         parts.send(CLICKS.subList(1000, 1500));
-        redis = RedisServer.start(folder.resolve("redis"), redis.port());
+        parts.redis = RedisServer.start(folder.resolve("redis"), parts.redis.port());
         parts.awaitRead(1500);
         await().atMost(PATIENCE)
                 .until(() -> IntStream.range(0, 3)
                         .allMatch(shard ->
                                 parts.pipeline.snapshots().latest(shard).isPresent()));
 
-        onRedis(Jedis::flushAll);
+        parts.onRedis(Jedis::flushAll);
         parts.send(CLICKS.subList(1500, 2000));
         parts.awaitHistoryOf(CLICKS);
     }
@@ -209,11 +200,11 @@ class ServiceFaultsTest {
         parts.send(CLICKS.subList(0, 1000));
         parts.awaitRead(1000);
 
-        onRedis(client -> client.configSet("maxmemory", "1"));
+        parts.onRedis(client -> client.configSet("maxmemory", "1"));
         parts.send(CLICKS.subList(1000, 2000));
         parts.awaitStatus("It is full");
         parts.hub.setBusy(true);
-        onRedis(client -> client.configSet("maxmemory", "0"));
+        parts.onRedis(client -> client.configSet("maxmemory", "0"));
         await().during(Duration.ofSeconds(3))
                 .atMost(PATIENCE)
                 .until(() -> parts.rows("events").isEmpty());
@@ -306,7 +297,7 @@ class ServiceFaultsTest {
         assertThatThrownBy(() -> new Worker(parts.pipeline, branching, Duration.ZERO))
                 .isInstanceOf(SetupException.class)
                 .hasMessageContaining("the hub 'bounces'");
-        onRedis(client -> client.configSet("maxmemory-policy", "allkeys-lru"));
+        parts.onRedis(client -> client.configSet("maxmemory-policy", "allkeys-lru"));
         assertThatThrownBy(parts::startWorker).hasMessageContaining("noeviction");
     }
 
@@ -340,8 +331,7 @@ class ServiceFaultsTest {
                             return node.clusterInfo().contains("cluster_state:ok");
                         }
                     }));
-            try (RealParts clustered =
-                    new RealParts(folder.resolve("clustered"), nodes.get(0).url())) {
+            try (RealParts clustered = new RealParts(folder.resolve("clustered"), "", nodes.get(0))) {
                 clustered.startWorker();
                 clustered.send(CLICKS);
                 clustered.awaitHistoryOf(CLICKS);

@@ -17,6 +17,8 @@ public record Announcement<A>(
         END,
         MERGED,
         BRANCH,
-        BRANCH_RETRACT
+        BRANCH_RETRACT,
+        /** Its customer is being forgotten, and nothing more will be said of it. */
+        ERASED
     }
 }

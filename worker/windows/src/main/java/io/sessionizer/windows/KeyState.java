@@ -2,6 +2,7 @@ package io.sessionizer.windows;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.ToLongFunction;
 
 /** Everything that is remembered of one key: its windows, by start, and its recent message ids. */
@@ -43,6 +44,12 @@ public final class KeyState<A> {
                 .map(window ->
                         window.result(key, window.all, window.endsAt == Window.NEVER ? window.endReason(shape) : null))
                 .toList();
+    }
+
+    /** Gives the first and last time of each window, and of each visit, whose session may be on its way to another key. */
+    public void forEachExtent(BiConsumer<Long, Long> action) {
+        windows.forEach(window -> action.accept(window.all.start, window.all.end));
+        visits.forEach(visit -> action.accept(visit.start, visit.end));
     }
 
     /** At a device's key, the users of its visits. */

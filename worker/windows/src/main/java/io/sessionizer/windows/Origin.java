@@ -5,6 +5,9 @@ import io.sessionizer.windows.bytes.ByteWriter;
 
 /** Where an event was read: a partition, a message on it, and the event's place in that message. */
 public record Origin(int partition, long sequence, int index) {
+    /** For an event that came through no hub. */
+    public static final Origin NOWHERE = new Origin(0, 0, 0);
+
     public static Origin read(ByteReader in) {
         return new Origin(in.count(), in.unsigned(), in.count());
     }

@@ -5,6 +5,7 @@ import io.sessionizer.windows.bytes.ByteWriter;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -57,6 +58,10 @@ public final class Visit {
 
     Stream<String> users() {
         return sightings.stream().map(Sighting::user);
+    }
+
+    boolean forget(Predicate<String> user) {
+        return sightings.removeIf(sighting -> user.test(sighting.user()));
     }
 
     void absorb(Visit other) {

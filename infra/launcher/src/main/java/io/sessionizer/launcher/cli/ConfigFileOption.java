@@ -1,6 +1,7 @@
 package io.sessionizer.launcher.cli;
 
 import io.sessionizer.service.config.Config;
+import io.sessionizer.service.plan.Plan;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -20,6 +21,13 @@ public class ConfigFileOption {
 
     public Config config() {
         return mergedOver(Config.defaults());
+    }
+
+    /** For a command that has no use for the config, and still should not pass over a mistake in it. */
+    public void validate() {
+        if (isGiven()) {
+            Plan unused = Plan.of(config());
+        }
     }
 
     Config mergedOver(Config base) {

@@ -2,11 +2,16 @@ package io.sessionizer.launcher.commands;
 
 import io.sessionizer.launcher.cli.ConfigOptions;
 import io.sessionizer.launcher.cli.InputFiles;
+import io.sessionizer.launcher.cli.PipelineOptions;
 import io.sessionizer.launcher.cli.Progress;
 import io.sessionizer.service.backfill.Backfill;
 import io.sessionizer.service.backfill.IcebergOutput;
 import io.sessionizer.service.backfill.JsonLinesOutput;
+import io.sessionizer.service.config.Config;
+import io.sessionizer.service.connect.Pipeline;
+import io.sessionizer.service.imports.HistoryBackfill;
 import io.sessionizer.service.ingest.FileReport;
+import io.sessionizer.service.plan.HistoryPlan;
 import io.sessionizer.service.plan.Plan;
 import io.sessionizer.service.plan.WindowPlan;
 import io.sessionizer.service.support.SetupException;
@@ -14,7 +19,9 @@ import io.sessionizer.service.support.Spelling;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -25,13 +32,19 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "backfill", description = "Turn files into sessions.")
 public final class BackfillCommand implements Callable<Integer> {
+    private static final String OWN_EVENTS = "history:events";
+
     @Mixin
     private final ConfigOptions options = new ConfigOptions();
+
+    @Mixin
+    private final PipelineOptions pipeline = new PipelineOptions();
 
     @Parameters(
             paramLabel = "FILE",
             arity = "1..*",
-            description = "Files or folders in any order, or - for standard input.")
+            description = "Files or folders in any order, - for standard input, or " + OWN_EVENTS
+                    + " to rebuild history from its own events.")
     private List<String> names = List.of();
 
     @Option(
@@ -46,8 +59,37 @@ public final class BackfillCommand implements Callable<Integer> {
     @Option(names = "--rows", description = "Each event with its session's id and bounds, in place of the sessions.")
     private boolean rows;
 
+    @Option(
+            names = "--history",
+            description = "Into the pipeline's own history: the events stamped before history.from.")
+    private boolean history;
+
+    @Option(names = "--replace", description = "With --history, swap out what history holds for those days.")
+    private boolean replace;
+
+    @Option(
+            names = "--since",
+            paramLabel = "DATE",
+            description = "With " + OWN_EVENTS + ", leave history before this alone.")
+    private @Nullable String since;
+
     @Override
-    public Integer call() throws IOException {
+    public Integer call() throws IOException, InterruptedException {
+        boolean rebuilds =
+                names.contains(OWN_EVENTS) || (history && names.stream().anyMatch(BackfillCommand::isEventsTable));
+        refuseIf(
+                rebuilds && !(history && replace && names.size() == 1),
+                OWN_EVENTS + " rebuilds history, so it needs --history --replace, and no other FILE");
+        refuseIf(since != null && !rebuilds, "--since applies only to " + OWN_EVENTS);
+        refuseIf(replace && !history, "--replace applies only with --history");
+        refuseIf(history && (rows || !out.equals("-")), "--history cannot go with --out or --rows");
+        refuseIf(
+                history && only != null && !rebuilds,
+                "--history lands a file's events once, for every window, so it cannot go with --window");
+        return (history ? intoHistory(rebuilds) : intoOutput()) ? 0 : 1;
+    }
+
+    private boolean intoOutput() throws IOException {
         Plan plan = Plan.of(options.config());
         List<WindowPlan> windows = chosenWindows(plan);
         List<String> files = InputFiles.expand(names);
@@ -61,17 +103,44 @@ public final class BackfillCommand implements Callable<Integer> {
         }
     }
 
-    private static int run(Backfill backfill, List<String> files) throws IOException {
+    private static boolean run(Backfill backfill, List<String> files) throws IOException {
         FileReport report;
         try (Progress progress = new Progress("Reading", InputFiles.totalBytes(files))) {
             report = backfill.run(files, progress::advance);
         }
         report.lines().forEach(System.err::println);
-        if (report.allRejected()) {
-            return 1;
+        if (!report.allRejected()) {
+            backfill.summary().forEach(System.err::println);
         }
-        backfill.summary(report).forEach(System.err::println);
-        return 0;
+        return !report.allRejected();
+    }
+
+    /** With no config file, the flags change the config that the pipeline runs. */
+    private boolean intoHistory(boolean rebuilds) throws IOException, InterruptedException {
+        List<String> files = rebuilds ? List.of() : InputFiles.expand(names);
+        List<String> summary = new ArrayList<>();
+        try (Pipeline own = new Pipeline(pipeline.connections());
+                Progress progress = new Progress("Reading", InputFiles.totalBytes(files))) {
+            Config config = options.mergedOver(own.plans()
+                    .latest()
+                    .filter(running -> !options.isGiven())
+                    .map(running -> Config.stored("the pipeline's config", running.yaml()))
+                    .orElseGet(Config::defaults));
+            HistoryBackfill backfill = new HistoryBackfill(own, config, summary::add);
+            return rebuilds
+                    ? backfill.fromEvents(
+                            this::chosenWindows,
+                            plan -> since == null ? Long.MIN_VALUE : HistoryPlan.timeIn(since, plan.zone()))
+                    : backfill.fromFiles(files, replace, progress::advance);
+        } finally {
+            summary.forEach(System.err::println);
+        }
+    }
+
+    /** Read as files, the table's folder would also give the rows that upkeep has replaced. */
+    private static boolean isEventsTable(String name) {
+        Path folder = Path.of(name).toAbsolutePath().normalize();
+        return folder.endsWith("history/events") && Files.isDirectory(folder.resolve("metadata"));
     }
 
     private List<WindowPlan> chosenWindows(Plan plan) {
@@ -89,5 +158,11 @@ public final class BackfillCommand implements Callable<Integer> {
                                             .toList())));
         }
         return chosen;
+    }
+
+    private static void refuseIf(boolean wrong, String why) {
+        if (wrong) {
+            throw new SetupException(why);
+        }
     }
 }

@@ -64,7 +64,7 @@ public final class CheckCommand implements Callable<Integer> {
         report.formats().forEach((file, format) -> System.out.println(file + ": " + format));
         if (report.usable() > 0) {
             inspection.lines().forEach(System.out::println);
-            backfill.summary(report).forEach(System.out::println);
+            backfill.summary().forEach(System.out::println);
         }
         report.lines().forEach(System.out::println);
         return report.allRejected() ? 1 : 0;

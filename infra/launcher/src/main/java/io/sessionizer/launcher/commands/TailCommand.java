@@ -7,7 +7,6 @@ import io.sessionizer.launcher.cli.PipelineOptions;
 import io.sessionizer.service.connect.Connections;
 import io.sessionizer.service.hub.HubFollower;
 import io.sessionizer.service.hub.Hubs;
-import io.sessionizer.service.plan.Plan;
 import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -48,9 +47,7 @@ public final class TailCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException, ExecutionException {
-        if (config.isGiven()) {
-            Plan unused = Plan.of(config.config());
-        }
+        config.validate();
         PrintStream out = new PrintStream(
                 new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 16), false, UTF_8);
         try (Hubs hubs = pipeline.connections().hubs();

@@ -1,11 +1,23 @@
 package io.sessionizer.launcher.dev;
 
 import io.sessionizer.history.History;
+import io.sessionizer.history.Landing;
 import io.sessionizer.launcher.dev.DemoShop.Sent;
 import io.sessionizer.service.backfill.Backfill;
 import io.sessionizer.service.config.Config;
+import io.sessionizer.service.connect.Pipeline;
+import io.sessionizer.service.erased.Marks;
+import io.sessionizer.service.event.Event;
+import io.sessionizer.service.event.Parsed;
+import io.sessionizer.service.event.Rejection;
+import io.sessionizer.service.event.Slice;
+import io.sessionizer.service.imports.HistoryOutput;
+import io.sessionizer.service.pack.PackedEvent;
+import io.sessionizer.service.plan.ExpressionFailures;
 import io.sessionizer.service.plan.Plan;
 import io.sessionizer.service.rows.EventRows;
+import io.sessionizer.service.rows.RejectedRows;
+import io.sessionizer.windows.Origin;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,6 +29,7 @@ import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.LongUnaryOperator;
 
@@ -32,24 +45,46 @@ final class DemoHistory {
     private DemoHistory() {}
 
     /** Adds nothing to a history that has events. {@code config} is the user's, without the demo's short timeout. */
-    static void fillIfEmpty(History history, Config config) throws IOException {
-        if (history.table(EventRows.TABLE).iceberg().currentSnapshot() != null) {
+    static void fillIfEmpty(Pipeline pipeline, Config config) throws IOException {
+        if (pipeline.history().table(EventRows.TABLE).iceberg().currentSnapshot() != null) {
             return;
         }
         Plan plan = Plan.of(config);
         List<Sent> sent = visitsUntil(System.currentTimeMillis());
         Path file = Files.createTempFile("sessionizer-demo", ".jsonl");
-        try (DemoOutput output = new DemoOutput(history, plan, sent)) {
+        try (HistoryOutput output = new HistoryOutput(pipeline, plan.windows(), Marks.NONE)) {
             Files.write(file, sent.stream().map(Sent::text).toList());
             if (new Backfill(plan, plan.windows(), output)
                     .run(List.of(file.toString()), bytes -> {})
                     .allRejected()) {
                 System.err.println("This config can use none of the demo's events, so there is no demo history.");
             } else {
+                output.commit();
+                landRejections(pipeline.history(), plan, sent);
                 System.err.println("The dashboard now has two weeks of generated history.");
             }
         } finally {
             Files.delete(file);
+        }
+    }
+
+    /** A backfill only reports bad input, but the dashboard should have some to show. */
+    private static void landRejections(History history, Plan plan, List<Sent> input) {
+        try (Landing landing = history.table(RejectedRows.TABLE).begin()) {
+            for (int i = 0; i < input.size(); i++) {
+                PackedEvent sent = new PackedEvent(
+                        new Origin(HistoryOutput.NO_PARTITION, i, 0),
+                        input.get(i).time(),
+                        true,
+                        Slice.of(input.get(i).text()));
+                Parsed parsed = plan.reader().read(sent.payload(), sent.arrival(), sent.origin());
+                if (!(parsed instanceof Event event)
+                        || plan.windows().stream()
+                                .allMatch(window -> window.key().of(event, ExpressionFailures.IGNORED) == null)) {
+                    landing.write(RejectedRows.row(parsed instanceof Rejection why ? why : plan.noKey(), null, sent));
+                }
+            }
+            landing.commit(Map.of());
         }
     }
 

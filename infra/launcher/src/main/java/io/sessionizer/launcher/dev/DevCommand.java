@@ -74,7 +74,7 @@ public final class DevCommand implements Callable<Integer> {
                     """, api.url(), data, file.path());
             if (demo) {
                 lifetime.keep(new DemoTraffic(pipeline.hubs(), plan.input().hub()));
-                DemoHistory.fillIfEmpty(pipeline.history(), options.mergedOver(Config.defaults()));
+                DemoHistory.fillIfEmpty(pipeline, options.mergedOver(Config.defaults()));
             }
             lifetime.awaitSignal();
         }

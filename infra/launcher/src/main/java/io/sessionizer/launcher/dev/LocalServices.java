@@ -15,6 +15,8 @@ import java.io.IOException;
 import java.net.BindException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.InstantSource;
 import java.util.Map;
 
 /** The local hub and a Redis, with all that they keep under one folder. */
@@ -25,6 +27,9 @@ final class LocalServices implements AutoCloseable {
     static final String API_GROUP = "api";
 
     private static final int PARTITIONS = 4;
+
+    /** A folder that has lain for longer than the hubs' retention still has messages that nobody has read. */
+    private static final Duration TO_CATCH_UP = Duration.ofMinutes(10);
 
     private final Path folder;
     private final LocalHub hub;
@@ -57,9 +62,10 @@ final class LocalServices implements AutoCloseable {
         Integer lastPort = Files.exists(portFile) ? Ints.tryParse(Files.readString(portFile)) : null;
         LocalHub hub;
         try {
-            hub = LocalHub.start(folder.resolve("hub"), requireNonNullElse(lastPort, 0));
+            hub = LocalHub.start(
+                    folder.resolve("hub"), requireNonNullElse(lastPort, 0), InstantSource.system(), TO_CATCH_UP);
         } catch (BindException e) {
-            hub = LocalHub.start(folder.resolve("hub"), 0);
+            hub = LocalHub.start(folder.resolve("hub"), 0, InstantSource.system(), TO_CATCH_UP);
         }
         Files.writeString(portFile, Integer.toString(hub.port()));
         return hub;

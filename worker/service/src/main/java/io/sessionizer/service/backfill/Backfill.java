@@ -2,6 +2,7 @@ package io.sessionizer.service.backfill;
 
 import io.sessionizer.history.sort.Sorter;
 import io.sessionizer.service.event.EventReader;
+import io.sessionizer.service.ingest.EventHandler;
 import io.sessionizer.service.ingest.FileReport;
 import io.sessionizer.service.ingest.FileScan;
 import io.sessionizer.service.plan.ExpressionFailures;
@@ -12,14 +13,22 @@ import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiConsumer;
 import java.util.function.LongConsumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Sorts files' events by key and time, replays each key through its window, and sorts the results by their start. */
+/** Sorts events by key and time, replays each key through its window, and sorts the results by their start. */
 public final class Backfill {
     private static final int PARTITIONS = 64;
     private static final long LARGEST_BUFFER = 64 << 20;
+
+    /** Events that threads can share out. */
+    public interface Source {
+        /** Returns when none is left. */
+        void run(EventHandler handler) throws IOException;
+    }
 
     private final Plan plan;
     private final List<WindowPlan> windows;
@@ -27,8 +36,8 @@ public final class Backfill {
     private final List<WindowTally> tallies;
     private final int threads = Runtime.getRuntime().availableProcessors();
     private final long bufferBytes;
+    final LongAdder events = new LongAdder();
 
-    /** {@code plan} is a first version, whose windows are numbered in order. */
     public Backfill(Plan plan, List<WindowPlan> windows, Output output) {
         this(plan, windows, output, Runtime.getRuntime().maxMemory());
     }
@@ -37,37 +46,43 @@ public final class Backfill {
         this.plan = plan;
         this.windows = windows;
         this.output = output;
-        this.tallies =
-                Stream.generate(WindowTally::new).limit(plan.windows().size()).toList();
+        this.tallies = Stream.generate(WindowTally::new)
+                .limit(plan.everyWindow().size())
+                .toList();
         this.bufferBytes = Math.min(LARGEST_BUFFER, memory / threads / 24);
     }
 
     public FileReport run(List<String> files, LongConsumer onBytesRead) throws IOException {
-        try (FileScan scan = new FileScan(files, plan, () -> EventReader.NO_ARRIVAL, onBytesRead);
-                Sorter devices = new Sorter(PARTITIONS, bufferBytes);
+        try (FileScan scan = new FileScan(files, plan, () -> EventReader.NO_ARRIVAL, onBytesRead)) {
+            run(scan.report(), List.of(() -> scan::run));
+            return scan.report();
+        }
+    }
+
+    /** Each source is opened once the one before it has been read. */
+    public void run(FileReport report, List<Supplier<Source>> sources) throws IOException {
+        try (Sorter devices = new Sorter(PARTITIONS, bufferBytes);
                 Sorter otherKeys = new Sorter(PARTITIONS, bufferBytes);
                 Sorter results = new Sorter(1, bufferBytes)) {
-            Parallel.run(threads, () -> {
-                EventRecords records =
-                        new EventRecords(this, devices.new Writer(), otherKeys.new Writer(), scan.report());
-                scan.run(records);
-                records.finish();
-            });
-            if (!scan.report().allRejected()) {
-                replay(results, scan.report(), (replay, nextPartition) -> {
+            for (Supplier<Source> unopened : sources) {
+                Source source = unopened.get();
+                Parallel.run(threads, () -> {
+                    EventRecords records = new EventRecords(this, devices.new Writer(), otherKeys.new Writer(), report);
+                    source.run(records);
+                    records.finish();
+                });
+            }
+            if (!report.allRejected()) {
+                replay(results, report, (replay, nextPartition) -> {
                     DeviceReplay logins =
                             new DeviceReplay(replay, otherKeys.new Writer(), new HeldRecords(bufferBytes / 4));
                     devices.drainEach(nextPartition, logins::accept);
                     logins.finish();
                 });
-                replay(
-                        results,
-                        scan.report(),
-                        (replay, nextPartition) -> otherKeys.drainEach(nextPartition, replay::accept));
+                replay(results, report, (replay, nextPartition) -> otherKeys.drainEach(nextPartition, replay::accept));
                 results.drain(0, ResultRecords.into(output, plan));
                 output.finish();
             }
-            return scan.report();
         }
     }
 
@@ -88,10 +103,14 @@ public final class Backfill {
         return tallies.get(window.number());
     }
 
+    public long eventsRead() {
+        return events.sum();
+    }
+
     /** One line for each window. */
-    public List<String> summary(FileReport report) {
+    public List<String> summary() {
         return windows.stream()
-                .map(window -> tally(window).describe(window, report.usable()))
+                .map(window -> tally(window).describe(window, events.sum()))
                 .toList();
     }
 

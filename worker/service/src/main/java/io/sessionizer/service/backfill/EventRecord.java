@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * An event in one window, as bytes that sort by key, then by time, with users' events ahead of anonymous ones.
  *
  * @param user set only at a device's key
- * @param bodyAt where the rest starts: whether the filter takes it, its reading, and for {@code --rows} its JSON
+ * @param bodyAt where the rest starts: whether the filter takes it, its reading, and the output's note on it
  */
 record EventRecord(
         Sorter.Entry entry,
@@ -24,7 +24,6 @@ record EventRecord(
         @Nullable String user,
         long messageHash,
         int bodyAt) {
-    private static final Origin NOWHERE = new Origin(0, 0, 0);
 
     /** Starts a record, and returns the hash that picks its partition. */
     static long begin(
@@ -68,7 +67,7 @@ record EventRecord(
 
     /** As if it arrived when it happened. */
     Stamp stamp() {
-        return new Stamp(timestamp, timestamp, messageHash, NOWHERE);
+        return new Stamp(timestamp, timestamp, messageHash, Origin.NOWHERE);
     }
 
     ByteReader body() {

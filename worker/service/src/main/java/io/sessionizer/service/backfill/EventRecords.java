@@ -4,7 +4,8 @@ import com.dynatrace.hash4j.hashing.Hashing;
 import io.sessionizer.history.sort.Sorter;
 import io.sessionizer.service.event.Event;
 import io.sessionizer.service.event.Slice;
-import io.sessionizer.service.ingest.FileScan;
+import io.sessionizer.service.ingest.EventHandler;
+import io.sessionizer.service.pack.PackedEvent;
 import io.sessionizer.service.plan.ExpressionFailures;
 import io.sessionizer.service.plan.Reading;
 import io.sessionizer.service.plan.WindowPlan;
@@ -14,37 +15,48 @@ import io.sessionizer.windows.bytes.ByteWriter;
 import org.jspecify.annotations.Nullable;
 
 /** Writes each event's {@link EventRecord}s: those at a device's key apart, for they may turn out to be a user's. One for each thread. */
-final class EventRecords implements FileScan.Handler {
+final class EventRecords implements EventHandler {
     private final Backfill job;
     private final Sorter.Writer devices;
     private final Sorter.Writer otherKeys;
     private final ExpressionFailures failures;
     private final ByteWriter record = new ByteWriter();
+    private final boolean[] chosen;
     private final long[][] fingerprints;
+    private long events;
 
     EventRecords(Backfill job, Sorter.Writer devices, Sorter.Writer otherKeys, ExpressionFailures failures) {
         this.job = job;
         this.devices = devices;
         this.otherKeys = otherKeys;
         this.failures = failures;
-        this.fingerprints = new long[job.plan().windows().size()][2];
+        this.chosen = new boolean[job.plan().everyWindow().size()];
+        this.fingerprints = new long[chosen.length][2];
+        job.windows().forEach(window -> chosen[window.number()] = true);
     }
 
     @Override
-    public void accept(Event event, @Nullable Key[] keys, Slice json) {
+    public void accept(Event event, @Nullable Key[] keys, PackedEvent sent) {
         job.output().observe(event);
-        for (WindowPlan window : job.windows()) {
-            Key key = keys[window.number()];
+        events++;
+        PackedEvent inWindow = sent;
+        for (int i = 0; i < keys.length; i++) {
+            WindowPlan window = job.plan().windows().get(i);
+            Key key = keys[i];
             if (key != null) {
-                write(window, key, event, json);
+                if (chosen[window.number()]) {
+                    write(window, key, event, inWindow);
+                }
+                inWindow = i + 1 < keys.length ? sent.asHome(false) : sent;
             }
         }
     }
 
-    private void write(WindowPlan window, Key key, Event event, Slice json) {
+    private void write(WindowPlan window, Key key, Event event, PackedEvent sent) {
         Reading reading = window.readingOf(event, failures);
+        Slice note = job.output().noteOn(event, sent, reading != null);
         boolean atDevice = window.key().isDevice(event);
-        if (reading == null && !atDevice) {
+        if (reading == null && note == null && !atDevice) {
             return;
         }
         long keyHash = EventRecord.begin(
@@ -57,9 +69,9 @@ final class EventRecords implements FileScan.Handler {
         record.flag(reading != null);
         if (reading != null) {
             window.aggregates().writeReading(reading, record);
-            if (job.output().wantsEvents()) {
-                record.block(json.array(), json.offset(), json.length());
-            }
+        }
+        if (note != null) {
+            record.raw(note.array(), note.offset(), note.length());
         }
         (atDevice ? devices : otherKeys).add(keyHash, record);
         fingerprints[window.number()][0] += Hashing.komihash5_0().hashLongLongToLong(keyHash, event.timestamp());
@@ -69,6 +81,7 @@ final class EventRecords implements FileScan.Handler {
     void finish() {
         devices.finish();
         otherKeys.finish();
+        job.events.add(events);
         for (WindowPlan window : job.windows()) {
             job.tally(window).fingerprint[0].add(fingerprints[window.number()][0]);
             job.tally(window).fingerprint[1].add(fingerprints[window.number()][1]);

@@ -7,6 +7,9 @@ import io.sessionizer.history.Landing;
 import io.sessionizer.history.TableShape;
 import io.sessionizer.history.Warehouse;
 import io.sessionizer.history.registry.FileRegistry;
+import io.sessionizer.service.event.Event;
+import io.sessionizer.service.event.Slice;
+import io.sessionizer.service.pack.PackedEvent;
 import io.sessionizer.service.plan.WindowPlan;
 import io.sessionizer.service.support.SetupException;
 import io.sessionizer.windows.bytes.ByteReader;
@@ -16,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Results as one Iceberg table for each window, in a folder. Nothing is committed until all are written. */
 public final class IcebergOutput implements Output, AutoCloseable {
@@ -27,7 +31,7 @@ public final class IcebergOutput implements Output, AutoCloseable {
         History history = new History(new FileRegistry(folder.resolve(".catalog")), Warehouse.inFolder(folder));
         for (WindowPlan window : windows) {
             TableShape shape = events
-                    ? new TableShape(window.name() + "_events", EVENT_COLUMNS, "started_at", Set.of("payload"))
+                    ? new TableShape(window.name() + "_events", Placed.COLUMNS, "started_at", Set.of("payload"))
                     : window.table();
             if (history.existing(shape.name())
                     .map(table -> table.iceberg().currentSnapshot())
@@ -41,8 +45,8 @@ public final class IcebergOutput implements Output, AutoCloseable {
     }
 
     @Override
-    public boolean wantsEvents() {
-        return events;
+    public @Nullable Slice noteOn(Event event, PackedEvent sent, boolean passesFilter) {
+        return events && passesFilter ? sent.payload() : null;
     }
 
     @Override
@@ -52,12 +56,15 @@ public final class IcebergOutput implements Output, AutoCloseable {
 
     @Override
     public void writeRow(WindowPlan window, ByteReader encoded) {
-        requireNonNull(landings.get(window)).write(RowCodec.read(window.table().columns(), encoded));
+        if (!events) {
+            requireNonNull(landings.get(window))
+                    .write(RowCodec.read(window.table().columns(), encoded));
+        }
     }
 
     @Override
-    public void writeEvent(WindowPlan window, Object[] row) {
-        requireNonNull(landings.get(window)).write(row);
+    public void writeEvent(Placed event) {
+        requireNonNull(landings.get(event.window())).write(event.row());
     }
 
     @Override

@@ -103,16 +103,5 @@ public final class Inspection implements Output {
     }
 
     @Override
-    public boolean wantsEvents() {
-        return false;
-    }
-
-    @Override
     public void writeRow(WindowPlan window, ByteReader encoded) {}
-
-    @Override
-    public void writeEvent(WindowPlan window, Object[] row) {}
-
-    @Override
-    public void finish() {}
 }

@@ -1,5 +1,8 @@
 package io.sessionizer.service.backfill;
 
+import io.sessionizer.service.event.Event;
+import io.sessionizer.service.event.Slice;
+import io.sessionizer.service.pack.PackedEvent;
 import io.sessionizer.service.plan.WindowPlan;
 import io.sessionizer.service.rows.RowJson;
 import io.sessionizer.windows.bytes.ByteReader;
@@ -9,10 +12,11 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Results as JSON Lines. */
 public final class JsonLinesOutput implements Output {
-    private static final List<Column> SESSION_COLUMNS = EVENT_COLUMNS.subList(0, 4);
+    private static final List<Column> SESSION_COLUMNS = Placed.COLUMNS.subList(0, 4);
 
     private final OutputStream out;
     private final boolean events;
@@ -24,8 +28,8 @@ public final class JsonLinesOutput implements Output {
     }
 
     @Override
-    public boolean wantsEvents() {
-        return events;
+    public @Nullable Slice noteOn(Event event, PackedEvent sent, boolean passesFilter) {
+        return events && passesFilter ? sent.payload() : null;
     }
 
     @Override
@@ -38,12 +42,14 @@ public final class JsonLinesOutput implements Output {
     @Override
     public void writeRow(WindowPlan window, ByteReader encoded) {
         int length = encoded.count();
-        line(encoded.array(), encoded.skip(length), length);
+        if (!events) {
+            line(encoded.array(), encoded.skip(length), length);
+        }
     }
 
     @Override
-    public void writeEvent(WindowPlan window, Object[] row) {
-        byte[] line = json.writeBeside((String) row[row.length - 1], SESSION_COLUMNS, row);
+    public void writeEvent(Placed event) {
+        byte[] line = json.writeBeside(event.note().toString(), SESSION_COLUMNS, event.row());
         line(line, 0, line.length);
     }
 

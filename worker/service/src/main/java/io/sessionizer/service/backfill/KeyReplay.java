@@ -3,6 +3,7 @@ package io.sessionizer.service.backfill;
 import static java.util.Objects.requireNonNull;
 
 import io.sessionizer.history.sort.Sorter;
+import io.sessionizer.service.event.Slice;
 import io.sessionizer.service.plan.ExpressionFailures;
 import io.sessionizer.service.plan.Reading;
 import io.sessionizer.service.plan.Totals;
@@ -12,8 +13,8 @@ import io.sessionizer.windows.KeyState;
 import io.sessionizer.windows.Outcome;
 import io.sessionizer.windows.Result;
 import io.sessionizer.windows.Shape;
+import io.sessionizer.windows.Stamp;
 import io.sessionizer.windows.WindowId;
-import io.sessionizer.windows.WindowIds;
 import io.sessionizer.windows.WindowListener;
 import io.sessionizer.windows.Windowing;
 import io.sessionizer.windows.bytes.ByteReader;
@@ -51,9 +52,7 @@ final class KeyReplay implements WindowListener<Totals> {
                     .computeIfAbsent(
                             shape,
                             unused -> new Windowing<>(
-                                    window.fileRules(shape),
-                                    new WindowIds(job.tally(window).secret()),
-                                    KeyReplay.this));
+                                    window.fileRules(shape), job.output().newIds(job.tally(window)), KeyReplay.this));
         }
 
         boolean has(EventRecord record) {
@@ -70,22 +69,32 @@ final class KeyReplay implements WindowListener<Totals> {
         }
 
         void count(EventRecord record) {
-            ByteReader body = record.body();
-            if (!body.flag()) {
+            long timestamp = record.timestamp();
+            if (job.output().leavesOut(window, state.key(), timestamp)) {
                 return;
             }
-            long timestamp = record.timestamp();
-            if (state.alarm() < timestamp) {
-                windowing.advance(state, timestamp);
+            ByteReader body = record.body();
+            WindowId id = body.flag() ? add(window.aggregates().readReading(timestamp, body), record.stamp()) : null;
+            int noteBytes = record.entry().end() - body.position();
+            if (noteBytes > 0) {
+                if (id != null && !id.equals(latestId)) {
+                    latestId = id;
+                    latestStart = shape.startFor(timestamp);
+                }
+                results.addEvent(
+                        window,
+                        id == null ? timestamp : latestStart,
+                        id,
+                        timestamp,
+                        new Slice(body.array(), body.position(), noteBytes));
             }
-            WindowId id = requireNonNull(windowing
-                    .count(state, window.aggregates().readReading(timestamp, body), record.stamp())
-                    .window());
-            if (job.output().wantsEvents()) {
-                latestStart = id.equals(latestId) ? latestStart : shape.startFor(timestamp);
-                latestId = id;
-                results.addEvent(window, latestStart, id, timestamp, body.block());
+        }
+
+        private @Nullable WindowId add(Reading reading, Stamp stamp) {
+            if (state.alarm() < stamp.timestamp()) {
+                windowing.advance(state, stamp.timestamp());
             }
+            return windowing.count(state, reading, stamp).window();
         }
     }
 

@@ -1,7 +1,12 @@
 package io.sessionizer.service.backfill;
 
 import io.sessionizer.service.event.Event;
+import io.sessionizer.service.event.Slice;
+import io.sessionizer.service.pack.PackedEvent;
 import io.sessionizer.service.plan.WindowPlan;
+import io.sessionizer.windows.Key;
+import io.sessionizer.windows.WindowId;
+import io.sessionizer.windows.WindowIds;
 import io.sessionizer.windows.bytes.ByteReader;
 import io.sessionizer.windows.bytes.ByteWriter;
 import io.sessionizer.windows.row.Column;
@@ -11,32 +16,54 @@ import org.jspecify.annotations.Nullable;
 
 /** Where a backfill's results go, in order of their start. */
 public interface Output {
-    /** The columns of an event beside its session. The last is the event's JSON. */
-    List<Column> EVENT_COLUMNS = List.of(
-            Column.of("window", ColumnType.TEXT),
-            Column.of("session_id", ColumnType.TEXT),
-            Column.of("started_at", ColumnType.TIMESTAMP),
-            Column.of("ended_at", ColumnType.TIMESTAMP),
-            Column.of("timestamp", ColumnType.TIMESTAMP),
-            Column.of("payload", ColumnType.TEXT));
-
     /** Prepares rows on one of the many threads, so that the one that writes them has little left to do. */
     interface Encoder {
         void encode(WindowPlan window, @Nullable Object[] row, ByteWriter out);
     }
 
-    /** Whether it takes each event beside its session, in place of the sessions' rows. */
-    boolean wantsEvents();
+    /** An event beside the window that it fell in. {@code id} is null, and the bounds mean nothing, if it was filtered out. */
+    record Placed(WindowPlan window, @Nullable WindowId id, long start, long end, long timestamp, Slice note) {
+        /** The last is the event's JSON. */
+        public static final List<Column> COLUMNS = List.of(
+                Column.of("window", ColumnType.TEXT),
+                Column.of("session_id", ColumnType.TEXT),
+                Column.of("started_at", ColumnType.TIMESTAMP),
+                Column.of("ended_at", ColumnType.TIMESTAMP),
+                Column.of("timestamp", ColumnType.TIMESTAMP),
+                Column.of("payload", ColumnType.TEXT));
+
+        Object[] row() {
+            return new Object[] {window.name(), String.valueOf(id), start, end, timestamp, note.toString()};
+        }
+    }
 
     /** Sees each usable event as it is read, on any thread. */
     default void observe(Event event) {}
+
+    /**
+     * What {@link #writeEvent} is to be given for an event in one window, or null for no call. {@code sent} is at home in
+     * the first window that has a key for it. Any thread may ask.
+     */
+    default @Nullable Slice noteOn(Event event, PackedEvent sent, boolean passesFilter) {
+        return null;
+    }
+
+    /** Whether to leave an event out, once the login rule has given it this key. Any thread may ask. */
+    default boolean leavesOut(WindowPlan window, Key key, long timestamp) {
+        return false;
+    }
+
+    /** What names a window's sessions. With no pipeline, the events themselves stand in for its secret. */
+    default WindowIds newIds(WindowTally tally) {
+        return new WindowIds(tally.secret());
+    }
 
     Encoder newEncoder();
 
     void writeRow(WindowPlan window, ByteReader encoded);
 
-    void writeEvent(WindowPlan window, Object[] row);
+    default void writeEvent(Placed event) {}
 
     /** Everything has been written. */
-    void finish();
+    default void finish() {}
 }

@@ -1,6 +1,7 @@
 package io.sessionizer.service.backfill;
 
 import io.sessionizer.history.sort.Sorter;
+import io.sessionizer.service.event.Slice;
 import io.sessionizer.service.plan.Plan;
 import io.sessionizer.service.plan.Totals;
 import io.sessionizer.service.plan.WindowPlan;
@@ -13,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes results as records that sort by their window's start, each row ahead of its events. One for each thread. */
 final class ResultRecords {
+    private static final WindowId FILTERED_OUT = new WindowId(0, 0);
+
     private final Sorter.Writer out;
     private final Output.Encoder encoder;
     private final ByteWriter record = new ByteWriter();
@@ -29,9 +32,9 @@ final class ResultRecords {
         out.add(0, record);
     }
 
-    void addEvent(WindowPlan window, long start, WindowId id, long timestamp, byte[] json) {
-        begin(window, start, id, timestamp);
-        record.block(json);
+    void addEvent(WindowPlan window, long start, @Nullable WindowId id, long timestamp, Slice note) {
+        begin(window, start, id == null ? FILTERED_OUT : id, timestamp);
+        record.raw(note.array(), note.offset(), note.length());
         out.add(0, record);
     }
 
@@ -57,13 +60,12 @@ final class ResultRecords {
             WindowId id = WindowId.read(in);
             long timestamp = in.sortable();
             if (timestamp != Long.MIN_VALUE) {
+                Slice note = new Slice(entry.array(), in.position(), entry.end() - in.position());
                 output.writeEvent(
-                        window, new Object[] {window.name(), id.toString(), start, end[0], timestamp, in.text()});
+                        new Output.Placed(window, id.equals(FILTERED_OUT) ? null : id, start, end[0], timestamp, note));
             } else {
                 end[0] = in.signed();
-                if (!output.wantsEvents()) {
-                    output.writeRow(window, in);
-                }
+                output.writeRow(window, in);
             }
         };
     }

@@ -2,6 +2,7 @@ package io.sessionizer.service.connect;
 
 import io.sessionizer.history.History;
 import io.sessionizer.history.Warehouse;
+import io.sessionizer.service.erased.Tombstones;
 import io.sessionizer.service.hub.Checkpoints;
 import io.sessionizer.service.hub.HubReader;
 import io.sessionizer.service.hub.Hubs;
@@ -25,6 +26,7 @@ public final class Pipeline implements AutoCloseable {
     private final RedisState state;
     private final Plans plans;
     private final History history;
+    private final Tombstones tombstones;
     private final Duration landEvery;
     private final Duration snapshotEvery;
 
@@ -39,6 +41,7 @@ public final class Pipeline implements AutoCloseable {
         identity = PipelineIdentity.of(storage.registry(), Connections.partitionsOf(hubs, Hubs.SHARDS));
         state = new RedisState(redis, name, identity.shards());
         plans = new Plans(storage.registry());
+        tombstones = new Tombstones(storage.registry(), identity.secretBytes());
         history = new History(storage.registry(), storage.warehouse());
     }
 
@@ -75,7 +78,7 @@ public final class Pipeline implements AutoCloseable {
     }
 
     public Snapshots snapshots() {
-        return new Snapshots(storage.registry(), warehouse().io(), warehouse().location("_state"));
+        return new Snapshots(storage.registry(), warehouse());
     }
 
     /** In a hub that was deleted and made again, our positions would skip messages with no sign of it. */
@@ -94,7 +97,11 @@ public final class Pipeline implements AutoCloseable {
     }
 
     public WindowIds newIds() {
-        return identity.newIds();
+        return new WindowIds(identity.secretBytes());
+    }
+
+    public Tombstones tombstones() {
+        return tombstones;
     }
 
     public HubReader reader(Subscription subscription, HubReader.Stage stage) {

@@ -3,7 +3,6 @@ package io.sessionizer.service.connect;
 import io.sessionizer.history.registry.Registry;
 import io.sessionizer.service.hub.Hubs;
 import io.sessionizer.service.support.SetupException;
-import io.sessionizer.windows.WindowIds;
 import io.sessionizer.windows.bytes.StoredFormat;
 import java.security.SecureRandom;
 import java.util.HexFormat;
@@ -27,8 +26,8 @@ record PipelineIdentity(int shards, String secret) {
         return identity;
     }
 
-    WindowIds newIds() {
-        return new WindowIds(HexFormat.of().parseHex(secret));
+    byte[] secretBytes() {
+        return HexFormat.of().parseHex(secret);
     }
 
     private static String newSecret() {

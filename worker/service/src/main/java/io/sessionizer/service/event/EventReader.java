@@ -18,7 +18,7 @@ public final class EventReader {
     /** For an event from a file, whose timestamp nothing can stand in for. */
     public static final long NO_ARRIVAL = Long.MAX_VALUE;
 
-    private static final long MAX_AHEAD_MILLIS = Duration.ofMinutes(5).toMillis();
+    public static final long MAX_AHEAD_MILLIS = Duration.ofMinutes(5).toMillis();
     private static final int INDEX_BITS = 20;
 
     /** Computes a standard field from the others. */

@@ -6,6 +6,7 @@ import io.sessionizer.service.event.Rejection;
 import io.sessionizer.service.event.Slice;
 import io.sessionizer.service.files.Chunk;
 import io.sessionizer.service.files.EventFile;
+import io.sessionizer.service.pack.PackedEvent;
 import io.sessionizer.service.plan.Plan;
 import io.sessionizer.windows.Key;
 import io.sessionizer.windows.Origin;
@@ -19,20 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads files as a plan says, in chunks that any number of threads may take. */
 public final class FileScan implements Closeable {
-    private static final Origin NOWHERE = new Origin(0, 0, 0);
-
-    /** One thread's use of the events. */
-    public interface Handler {
-        /** {@code keys} has one for each of the plan's windows, or null; at least one is set. It is reused. */
-        void accept(Event event, @Nullable Key[] keys, Slice json);
-
-        /** Returns whether the report should count it as rejected. */
-        default boolean reject(Rejection rejection, Slice json) {
-            return true;
-        }
-
-        default void chunkDone() {}
-    }
 
     private record Piece(String file, Chunk chunk) {}
 
@@ -74,20 +61,20 @@ public final class FileScan implements Closeable {
     }
 
     /** Returns when no chunk is left. */
-    public void run(Handler handler) throws IOException {
+    public void run(EventHandler handler) throws IOException {
         for (Piece piece = next(); piece != null; piece = next()) {
             read(piece, handler);
         }
     }
 
     /** Reads what has just arrived, as the pipeline reads a message of the input hub. */
-    public static FileReport message(Slice body, Plan plan, Handler handler) {
+    public static FileReport message(Slice body, Plan plan, EventHandler handler) {
         FileScan scan = new FileScan(List.of(), plan, System::currentTimeMillis, bytes -> {});
         scan.read(new Piece("message", new Message(body)), handler);
         return scan.report;
     }
 
-    private void read(Piece piece, Handler handler) {
+    private void read(Piece piece, EventHandler handler) {
         Reader reader = new Reader(piece, handler);
         piece.chunk().split(reader);
         report.used(piece.file(), reader.usable);
@@ -122,19 +109,20 @@ public final class FileScan implements Closeable {
 
     private final class Reader implements Chunk.Sink {
         private final Piece piece;
-        private final Handler handler;
+        private final EventHandler handler;
         private final long arrivedAt = arrival.getAsLong();
         private final @Nullable Key[] keys = new Key[plan.windows().size()];
         long usable;
 
-        Reader(Piece piece, Handler handler) {
+        Reader(Piece piece, EventHandler handler) {
             this.piece = piece;
             this.handler = handler;
         }
 
         @Override
         public boolean take(Slice json) {
-            if (!(plan.reader().read(json, arrivedAt, NOWHERE) instanceof Event event) || plan.isBatch(event, json)) {
+            if (!(plan.reader().read(json, arrivedAt, Origin.NOWHERE) instanceof Event event)
+                    || plan.isBatch(event, json)) {
                 return false;
             }
             boolean keyed = false;
@@ -143,7 +131,7 @@ public final class FileScan implements Closeable {
                 keyed |= keys[i] != null;
             }
             if (keyed) {
-                handler.accept(event, keys, json);
+                handler.accept(event, keys, new PackedEvent(Origin.NOWHERE, arrivedAt, true, json));
                 usable++;
             }
             return keyed;
@@ -151,7 +139,7 @@ public final class FileScan implements Closeable {
 
         @Override
         public void reject(Slice json) {
-            Rejection rejection = plan.reader().read(json, arrivedAt, NOWHERE) instanceof Rejection unusable
+            Rejection rejection = plan.reader().read(json, arrivedAt, Origin.NOWHERE) instanceof Rejection unusable
                     ? unusable
                     : plan.noKey();
             if (handler.reject(rejection, json)) {

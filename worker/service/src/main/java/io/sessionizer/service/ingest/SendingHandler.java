@@ -4,6 +4,7 @@ import io.sessionizer.service.event.Event;
 import io.sessionizer.service.event.EventReader;
 import io.sessionizer.service.event.Rejection;
 import io.sessionizer.service.event.Slice;
+import io.sessionizer.service.pack.PackedEvent;
 import io.sessionizer.windows.Key;
 import java.util.EnumSet;
 import java.util.Set;
@@ -14,13 +15,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param knowsConfig whether the scan reads events as the pipeline will; if not, only malformed ones are reported
  */
-public record SendingHandler(EventSender sender, boolean knowsConfig) implements FileScan.Handler {
+public record SendingHandler(EventSender sender, boolean knowsConfig) implements EventHandler {
     private static final Set<Rejection.Reason> BY_CONFIG =
             EnumSet.of(Rejection.Reason.NO_IDENTITY, Rejection.Reason.BAD_ID, Rejection.Reason.BAD_TIMESTAMP);
 
     @Override
-    public void accept(Event event, @Nullable Key[] keys, Slice json) {
-        sender.add(json);
+    public void accept(Event event, @Nullable Key[] keys, PackedEvent sent) {
+        sender.add(sent.payload());
     }
 
     @Override

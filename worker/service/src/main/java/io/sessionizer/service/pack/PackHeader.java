@@ -7,21 +7,39 @@ import java.util.List;
 /**
  * What a pack says beside its events.
  *
- * @param handOffs whether it comes from a shard rather than a router
+ * @param tombstones in the last pack of an erasure, how many there are with it; otherwise 0
  * @param pipelineClock the slowest shard's committed clock; deadlines before it fire after this pack
  */
 public record PackHeader(
-        boolean handOffs, int configVersion, int sourceCount, long pipelineClock, List<SourceProgress> sources) {
+        Kind kind,
+        int configVersion,
+        int sourceCount,
+        long pipelineClock,
+        List<SourceProgress> sources,
+        int tombstones) {
+    /** What its events are. The order is part of the stored format. */
+    public enum Kind {
+        ROUTED,
+        HAND_OFFS,
+        ERASURE
+    }
+
     public static PackHeader ofHandOffs(int configVersion) {
-        return new PackHeader(true, configVersion, 0, 0, List.of());
+        return new PackHeader(Kind.HAND_OFFS, configVersion, 0, 0, List.of(), 0);
+    }
+
+    /** It names the first config version, so it brings no shard to a later one. */
+    public static PackHeader ofErasure(int tombstones) {
+        return new PackHeader(Kind.ERASURE, 1, 0, 0, List.of(), tombstones);
     }
 
     PackHeader withoutProgress() {
-        return new PackHeader(handOffs, configVersion, sourceCount, pipelineClock, List.of());
+        return new PackHeader(kind, configVersion, sourceCount, pipelineClock, List.of(), 0);
     }
 
+    @SuppressWarnings("EnumOrdinal")
     void write(ByteWriter out) {
-        out.flag(handOffs);
+        out.unsigned(kind.ordinal());
         out.unsigned(configVersion);
         out.unsigned(sourceCount);
         out.unsigned(pipelineClock);
@@ -30,14 +48,17 @@ public record PackHeader(
             out.signed(source.through());
             out.unsigned(source.clock());
         });
+        out.unsigned(tombstones);
     }
 
+    @SuppressWarnings("EnumOrdinal")
     static PackHeader read(ByteReader in) {
         return new PackHeader(
-                in.flag(),
+                Kind.values()[in.count()],
                 in.count(),
                 in.count(),
                 in.unsigned(),
-                in.list(() -> new SourceProgress(in.count(), in.signed(), in.unsigned())));
+                in.list(() -> new SourceProgress(in.count(), in.signed(), in.unsigned())),
+                in.count());
     }
 }

@@ -13,6 +13,8 @@ import io.sessionizer.windows.bytes.ByteWriter;
 import io.sessionizer.windows.row.RowCodec;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** All of a window's aggregates as one, and their totals as bytes that a later config can still read. */
@@ -92,6 +94,16 @@ public final class Aggregates implements Aggregate<Reading, Totals>, Codec<Total
             }
         }
         return totals;
+    }
+
+    /** Drops values from the named aggregates, and returns whether there were any. */
+    public boolean forget(Totals totals, Set<String> names, Predicate<Object> unwanted) {
+        boolean had = false;
+        for (int i = 0; i < each.size(); i++) {
+            Accumulator total = totals.accumulators()[i];
+            had |= total != null && names.contains(each.get(i).column().name()) && total.forget(unwanted);
+        }
+        return had;
     }
 
     @Override

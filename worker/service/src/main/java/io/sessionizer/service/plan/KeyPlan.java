@@ -15,6 +15,8 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A window's {@code key}. The identity takes two parts of a {@link Key}, of which one is set: user, then anonymous. */
@@ -94,7 +96,17 @@ public final class KeyPlan {
 
     /** Whether the event goes to its device's key, where the login rule decides whose it is. */
     public boolean isDevice(Event event) {
-        return followsLogins && hasIdentity() && event.anonymousId() != null;
+        return followsLogins() && event.anonymousId() != null;
+    }
+
+    public boolean followsLogins() {
+        return followsLogins && hasIdentity();
+    }
+
+    /** The key that an event names by itself: its user's, even if it goes to its device's first. */
+    public Key ownKey(Key first, Event event) {
+        String user = event.userId();
+        return user != null && isDevice(event) ? ofUser(first, user) : first;
     }
 
     /** A device's key with a user in place of the device. */
@@ -134,7 +146,19 @@ public final class KeyPlan {
         return key.parts().get(channelPart);
     }
 
-    int anonymousPart() {
+    /** The parts, other than the identity's, whose expression passes the test. */
+    public List<Integer> partsThat(Predicate<String> test) {
+        return IntStream.range(0, parts.size())
+                .filter(i -> Optional.ofNullable(parts.get(i))
+                        .map(Formula::text)
+                        .filter(test)
+                        .isPresent())
+                .boxed()
+                .toList();
+    }
+
+    /** The user's part is the one before. */
+    public int anonymousPart() {
         return userPart + 1;
     }
 

@@ -49,6 +49,7 @@ public final class Plan {
 
     private final EventReader reader;
     private final EventReader keyReader;
+    private final EventReader idReader;
     private final int batchSlot;
     private final String yaml;
 
@@ -82,6 +83,7 @@ public final class Plan {
         yaml = config.toYaml();
         batchSlot = formulas.slots.slotOf(BATCH);
         reader = input.reader(EnumSet.allOf(StandardField.class), formulas.slots.paths());
+        idReader = input.reader(EnumSet.of(StandardField.USER_ID, StandardField.ANONYMOUS_ID), List.of());
         List<EventScope> keys =
                 windows.stream().map(window -> window.key().scope()).toList();
         keyReader = input.reader(
@@ -136,6 +138,11 @@ public final class Plan {
 
     public int version() {
         return version;
+    }
+
+    /** This one, and those before it. */
+    public Stream<Plan> versions() {
+        return Stream.iterate(this, Objects::nonNull, plan -> plan.earlier);
     }
 
     public ZoneId zone() {
@@ -195,11 +202,16 @@ public final class Plan {
         return keyReader;
     }
 
+    /** Reads only whose an event is. */
+    public EventReader idReader() {
+        return idReader;
+    }
+
     /** Whether what was read as an event is Segment's wrapper around several. A window may find a key even in that. */
     public boolean isBatch(Event read, Slice json) {
         return read.fields()[batchSlot] instanceof List<?> members
                 && members.stream().anyMatch(Map.class::isInstance)
-                && reader.read(json, EventReader.NO_ARRIVAL - 1, new Origin(0, 0, 0)) instanceof Event whole
+                && reader.read(json, EventReader.NO_ARRIVAL - 1, Origin.NOWHERE) instanceof Event whole
                 && Stream.of(whole.userId(), whole.anonymousId(), whole.name()).allMatch(Objects::isNull)
                 && whole.timestampReplaced();
     }

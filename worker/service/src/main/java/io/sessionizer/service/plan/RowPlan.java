@@ -127,6 +127,10 @@ public final class RowPlan {
         return branches;
     }
 
+    public List<Column> keyColumns() {
+        return table().columns().subList(FIRST_KEY_COLUMN, FIRST_KEY_COLUMN + key.width());
+    }
+
     public List<Column> fieldColumns() {
         return fields.stream().map(FieldPlan::column).toList();
     }

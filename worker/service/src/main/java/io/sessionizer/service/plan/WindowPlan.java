@@ -1,5 +1,6 @@
 package io.sessionizer.service.plan;
 
+import io.sessionizer.history.Span;
 import io.sessionizer.history.TableShape;
 import io.sessionizer.service.config.Setting;
 import io.sessionizer.service.event.Event;
@@ -121,9 +122,19 @@ public final class WindowPlan {
         return longestSpan;
     }
 
+    /** The times at which a row with these bounds may have events. A tumbling window's end is not one. */
+    public Span spanOf(long start, long end) {
+        return isSession() ? Span.between(start, end) : new Span(start, end);
+    }
+
     /** At this clock, no event that is on time can open a window that starts before the result. */
     public long settledBefore(long clock) {
-        return timing.shapeFor(null).startFor(clock - timing.longestLateness());
+        return startFor(clock - timing.longestLateness());
+    }
+
+    /** The start of a window that an event of this time opens. */
+    public long startFor(long timestamp) {
+        return timing.shapeFor(null).startFor(timestamp);
     }
 
     public KeyPlan key() {

@@ -132,7 +132,8 @@ public final class Router {
             }
             notifyAll();
         }
-        PackHeader header = new PackHeader(false, plan.version(), sourceCount, newPipelineClock, progress);
+        PackHeader header =
+                new PackHeader(PackHeader.Kind.ROUTED, plan.version(), sourceCount, newPipelineClock, progress, 0);
         return new Round(taken.build(header, heartbeat && !progress.isEmpty()), checkpoints);
     }
 

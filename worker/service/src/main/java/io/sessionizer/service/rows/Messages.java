@@ -27,6 +27,12 @@ public final class Messages {
         String eventId = id + "." + announcement.number();
         String branch = announcement.branch();
         List<Column> columns = window.table().columns();
+        if (announcement.kind() == Announcement.Kind.ERASED) {
+            return new Outgoing(
+                    Hubs.OUTPUT,
+                    id.low(),
+                    json.write(columns.subList(0, RowPlan.FIRST_KEY_COLUMN), row, "event", event, "event_id", eventId));
+        }
         if (branch == null) {
             return new Outgoing(Hubs.OUTPUT, id.low(), fitted(columns, row, "event", event, "event_id", eventId));
         }
@@ -54,6 +60,7 @@ public final class Messages {
             case UPDATE -> session ? "session_update" : "window_update";
             case RETRACT -> session ? "session_retract" : "window_retract";
             case END -> session ? "session_end" : "window_end";
+            case ERASED -> session ? "session_erased" : "window_erased";
             case BRANCH -> "branch";
             case BRANCH_RETRACT -> "branch_retract";
         };

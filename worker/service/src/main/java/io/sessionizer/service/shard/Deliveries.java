@@ -1,8 +1,11 @@
 package io.sessionizer.service.shard;
 
+import io.sessionizer.service.erased.Marks;
+import io.sessionizer.service.erased.WindowOwners;
 import io.sessionizer.service.event.Event;
 import io.sessionizer.service.event.Parsed;
 import io.sessionizer.service.event.Rejection;
+import io.sessionizer.service.event.Slice;
 import io.sessionizer.service.pack.PackedEvent;
 import io.sessionizer.service.plan.ExpressionFailures;
 import io.sessionizer.service.plan.Plan;
@@ -43,8 +46,13 @@ final class Deliveries {
     }
 
     /** An event goes to the windows of the config that routed it, each under its newest rules. */
-    void ofRouted(PackedEvent sent, Plan routedBy, List<Runnable> work) {
+    void ofRouted(PackedEvent sent, Plan routedBy, Marks erased, List<Runnable> work) {
         Parsed newest = plan.reader().read(sent.payload(), sent.arrival(), sent.origin());
+        if (newest instanceof Event event && (event.timestamp() < plan.history().from() || erased.covers(event))) {
+            routedBy.windows()
+                    .forEach(routed -> windows.apply(routed.number()).count(Counter.FILTERED, sent.home() ? 1 : 0));
+            return;
+        }
         boolean toRecord = sent.home();
         for (WindowPlan routed : routedBy.windows()) {
             ShardWindow window = windows.apply(routed.number());
@@ -65,12 +73,18 @@ final class Deliveries {
                 windows.apply(routed.number()).count(Counter.FILTERED, -1);
                 windows.apply(routed.number()).count(Counter.REJECTED, 1);
             }
-            work.add(() ->
-                    outputs.reject(newest instanceof Rejection rejection ? rejection : routedBy.noKey(), null, sent));
+            Rejection why = newest instanceof Rejection rejection ? rejection : routedBy.noKey();
+            work.add(
+                    erased.ofRejected(sent.payload(), sent.arrival(), plan).isEmpty()
+                            ? () -> outputs.reject(why, null, sent)
+                            : () -> outputs.reject(
+                                    new Rejection(why.reason(), "it names an erased customer, so it is not kept"),
+                                    null,
+                                    new PackedEvent(sent.origin(), sent.arrival(), true, Slice.of(""))));
         }
     }
 
-    void ofHandOff(HandOff handOff, List<Runnable> work) {
+    void ofHandOff(HandOff handOff, Marks erased, List<Runnable> work) {
         ShardWindow window = windows.apply(handOff.window());
         if (handOff instanceof HandOff.Session session) {
             work.add(keys.change(window, session.userKey(), state -> window.adopt(state, session.parcel())));
@@ -78,7 +92,13 @@ final class Deliveries {
         }
         PackedEvent sent = ((HandOff.Forwarded) handOff).sent();
         Parsed parsed = read(sent, window);
-        if (parsed instanceof Event event) {
+        if (parsed instanceof Event event
+                && !erased.isEmpty()
+                && new WindowOwners(window.plan)
+                        .markOf(erased, handOff.userKey().parts(), event.timestamp(), event.timestamp())
+                        .isPresent()) {
+            window.count(Counter.FILTERED, 1);
+        } else if (parsed instanceof Event event) {
             // The device's shard has counted any failures.
             Reading reading = window.plan.readingOf(event, ExpressionFailures.IGNORED);
             work.add(keys.change(

@@ -2,8 +2,10 @@ package io.sessionizer.service.shard;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.sessionizer.history.Span;
 import io.sessionizer.service.pack.Sharding;
 import io.sessionizer.service.plan.ExpressionFailures;
+import io.sessionizer.service.plan.Plan;
 import io.sessionizer.service.plan.Plans;
 import io.sessionizer.service.plan.Totals;
 import io.sessionizer.service.plan.WindowPlan;
@@ -19,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +42,18 @@ public record OpenWindows(RedisState state, Sharding sharding, Plans plans) {
                 .flatMap(held -> held.results(window.shapeFor(held.key())).stream())
                 .map(result -> window.rows().rowOf(result, ExpressionFailures.IGNORED))
                 .toList();
+    }
+
+    /** The time of every window that is not final. One that stays open throughout the call is never missed. */
+    public void forEachSpan(BiConsumer<WindowPlan, Span> action) {
+        Plan plan = plans.latest().orElseThrow();
+        state.shards()
+                .forEach(shard -> shard.peekAll((storedKey, stored) -> {
+                    StateKey key = StateKey.fromBytes(storedKey);
+                    WindowPlan window = plan.window(key.window());
+                    StateCache.decode(window, key.key(), stored)
+                            .forEachExtent((start, end) -> action.accept(window, window.spanOf(start, end)));
+                }));
     }
 
     /** Staged rows of the {@code events} table, with their text decoded. */

@@ -1,9 +1,11 @@
 package io.sessionizer.service.shard;
 
+import io.sessionizer.service.erased.Marks;
 import io.sessionizer.service.event.Rejection;
 import io.sessionizer.service.event.Slice;
 import io.sessionizer.service.hub.Publisher;
 import io.sessionizer.service.pack.Pack;
+import io.sessionizer.service.pack.PackHeader;
 import io.sessionizer.service.pack.PackedEvent;
 import io.sessionizer.service.plan.Plan;
 import io.sessionizer.service.plan.Totals;
@@ -15,6 +17,7 @@ import io.sessionizer.windows.Origin;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * Applies a run of packs to a shard's keys. It uses no wall clock and no random number, and where the run begins or
@@ -44,7 +47,8 @@ final class ShardBatch {
             StateCache cache,
             ShardProgress progress,
             List<Pack> run,
-            List<byte[]> dueKeys) {
+            List<byte[]> dueKeys,
+            Function<Pack, Purge> purges) {
         this.context = context;
         this.plan = cache.plan();
         this.cache = cache;
@@ -61,7 +65,12 @@ final class ShardBatch {
                 .mapToLong(pack -> pack.header().pipelineClock())
                 .reduce(progress.pipelineClock(), Math::max));
         this.deliveries = new Deliveries(context, plan, this::window, this::change, outputs);
-        run.forEach(this::unpack);
+        for (Pack pack : run) {
+            List<Runnable> work =
+                    pack.header().kind() == PackHeader.Kind.ERASURE ? workOf(purges.apply(pack)) : workOf(pack);
+            progress.finish(pack);
+            packs.add(new Unpacked(pack.position().sequence(), work, progress.pipelineClock()));
+        }
         if (run.isEmpty()) {
             packs.add(new Unpacked(progress.position().sequence(), List.of(), progress.pipelineClock()));
         }
@@ -82,24 +91,33 @@ final class ShardBatch {
         return outputs;
     }
 
-    private void unpack(Pack pack) {
+    private List<Runnable> workOf(Purge purge) {
+        return purge.keys().stream()
+                .map(key -> change(
+                        window(key.window()),
+                        key.key(),
+                        state -> purge.apply(key.window(), state, window(key.window()))))
+                .toList();
+    }
+
+    private List<Runnable> workOf(Pack pack) {
+        Marks erased = context.tombstones().first(progress.tombstones());
         Plan routedBy = context.plans().version(pack.header().configVersion());
         List<Runnable> work = new ArrayList<>();
         pack.forEachEvent(sent -> {
-            if (pack.header().handOffs()) {
+            if (pack.header().kind() == PackHeader.Kind.HAND_OFFS) {
                 Slice whole = progress.admitHandOff(sent);
                 if (whole != null) {
-                    deliveries.ofHandOff(HandOff.read(whole), work);
+                    deliveries.ofHandOff(HandOff.read(whole), erased, work);
                 }
             } else if (sent.isExpiry()) {
                 recordExpiry(sent, pack, work);
             } else if (progress.admit(sent.origin())) {
                 eventsRead += sent.home() ? 1 : 0;
-                deliveries.ofRouted(sent, routedBy, work);
+                deliveries.ofRouted(sent, routedBy, erased, work);
             }
         });
-        progress.finish(pack);
-        packs.add(new Unpacked(pack.position().sequence(), work, progress.pipelineClock()));
+        return work;
     }
 
     /** The router knows only where its checkpoint was, and this shard knows what really came. */

@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 public final class ShardStage implements HubReader.Stage, AutoCloseable {
     private static final Subscription SHARDS = new Subscription(Hubs.SHARDS, Hubs.DEFAULT_GROUP);
     private static final Duration CHECKPOINT_EVERY = Duration.ofSeconds(5);
-    private static final int SNAPSHOT_KEYS_PER_STEP = 10_000;
 
     private final Pipeline pipeline;
     private final HubReader reader;
@@ -74,12 +73,13 @@ public final class ShardStage implements HubReader.Stage, AutoCloseable {
                 shard,
                 pipeline.sharding(),
                 pipeline.plans(),
+                pipeline.tombstones(),
                 pipeline.snapshots(),
                 pipeline.newIds(),
                 ShardLimits.forShards(pipeline.sharding().shards()));
         RedisShard redis = pipeline.state().shard(shard);
         Snapshotter snapshotter =
-                new Snapshotter(redis, pipeline.snapshots(), pipeline.snapshotEvery(), SNAPSHOT_KEYS_PER_STEP);
+                new Snapshotter(redis, pipeline.snapshots(), pipeline.snapshotEvery(), RedisShard.KEYS_PER_PAGE);
         owned.put(shard, snapshotter);
         return new ShardRunner(
                 redis,

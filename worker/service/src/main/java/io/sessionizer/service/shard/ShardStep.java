@@ -2,6 +2,7 @@ package io.sessionizer.service.shard;
 
 import io.sessionizer.service.hub.Publisher;
 import io.sessionizer.service.pack.Pack;
+import io.sessionizer.service.pack.PackHeader;
 import io.sessionizer.service.state.Changes;
 import io.sessionizer.service.state.RedisShard;
 import io.sessionizer.service.state.ShardProgress;
@@ -63,7 +64,14 @@ public final class ShardStep {
         List<Pack> run = throughFirstPast(due.completeBefore(), candidates);
 
         StateCache keys = cacheFor(run.isEmpty() ? progress.configVersion() : versionAt(run.get(0), progress));
-        ShardBatch batch = new ShardBatch(context, publisher, keys, progress, run, due.keys());
+        ShardBatch batch = new ShardBatch(
+                context,
+                publisher,
+                keys,
+                progress,
+                run,
+                due.keys(),
+                erasure -> new Purge(erasure, keys.plan(), redis, base));
         keys.load(redis, base);
         Outputs outputs = batch.apply();
         progress.pageDone(progress.pipelineClock() > due.completeBefore());
@@ -79,7 +87,7 @@ public final class ShardStep {
         return next;
     }
 
-    /** The packs that follow on from the progress and share a config version. Timers left over come before any. */
+    /** The packs that follow on from the progress and share a config version. Timers left over come before any. An erasure looks through what Redis holds, so it only ever starts a run. */
     private List<Pack> nextRun(Deque<Pack> packs, ShardProgress progress) {
         dropPassed(packs, progress);
         List<Pack> run = new ArrayList<>();
@@ -96,6 +104,7 @@ public final class ShardStep {
             }
             if (!run.isEmpty()
                     && (!follows
+                            || pack.header().kind() == PackHeader.Kind.ERASURE
                             || bytes >= context.limits().stepBytes()
                             || pack.header().configVersion() > versionAt(run.get(0), progress))) {
                 break;

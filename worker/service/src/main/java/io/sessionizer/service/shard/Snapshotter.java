@@ -1,6 +1,7 @@
 package io.sessionizer.service.shard;
 
 import io.sessionizer.service.snapshot.Draft;
+import io.sessionizer.service.snapshot.Snapshot;
 import io.sessionizer.service.snapshot.Snapshots;
 import io.sessionizer.service.state.Changes;
 import io.sessionizer.service.state.RedisShard;
@@ -22,7 +23,10 @@ public final class Snapshotter implements AutoCloseable {
     private final Duration interval;
     private final int keysPerStep;
     private final AtomicReference<@Nullable Finished> finished = new AtomicReference<>();
-    private volatile long lastTakenAt = Long.MAX_VALUE;
+    /** Of the latest snapshot; null until that is known. */
+    private volatile @Nullable ShardProgress saved;
+
+    private int tombstonesInDraft;
     private @Nullable Draft draft;
     private String cursor = RedisShard.FIRST_PAGE;
 
@@ -35,17 +39,14 @@ public final class Snapshotter implements AutoCloseable {
 
     /** Publishes a finished copy once history has landed as far. Any one thread may call it, from time to time. */
     public void publishIfLanded() {
-        if (lastTakenAt == Long.MAX_VALUE) {
-            lastTakenAt = snapshots
-                    .latest(redis.shard())
-                    .map(latest -> latest.progress().hubTime())
-                    .orElse(0L);
+        if (saved == null) {
+            saved = snapshots.latest(redis.shard()).map(Snapshot::progress).orElseGet(ShardProgress::new);
         }
         Finished copy = finished.get();
         if (copy != null
                 && redis.staged().landedThrough() >= copy.progress().position().sequence()) {
             snapshots.publish(redis.shard(), copy.draft(), copy.progress());
-            lastTakenAt = copy.progress().hubTime();
+            saved = copy.progress();
             finished.set(null);
             copy.draft().close();
         }
@@ -53,7 +54,11 @@ public final class Snapshotter implements AutoCloseable {
 
     void afterCommit(RedisShard.Base base, Changes changes) {
         ShardProgress progress = base.progress();
-        if (draft == null && finished.get() == null && progress.hubTime() - lastTakenAt >= interval.toMillis()) {
+        if (progress.tombstones() != tombstonesInDraft) {
+            abandonDraft(); // Its earlier pages may have a customer who is now erased.
+            tombstonesInDraft = progress.tombstones();
+        }
+        if (draft == null && finished.get() == null && isDue(progress)) {
             draft = new Draft();
         }
         if (draft != null) {
@@ -64,6 +69,13 @@ public final class Snapshotter implements AutoCloseable {
                 draft = null;
             }
         }
+    }
+
+    private boolean isDue(ShardProgress progress) {
+        ShardProgress last = saved;
+        return last != null
+                && (progress.hubTime() - last.hubTime() >= interval.toMillis()
+                        || progress.tombstones() > last.tombstones());
     }
 
     /** The shard has missed or lost a commit, so a copy in the making is no longer of one history. */

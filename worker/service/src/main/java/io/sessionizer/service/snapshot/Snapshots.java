@@ -1,5 +1,6 @@
 package io.sessionizer.service.snapshot;
 
+import io.sessionizer.history.Warehouse;
 import io.sessionizer.history.registry.Registry;
 import io.sessionizer.service.state.ShardProgress;
 import java.io.IOException;
@@ -9,12 +10,13 @@ import java.io.UncheckedIOException;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.BiConsumer;
-import java.util.stream.IntStream;
-import org.apache.iceberg.io.FileIO;
+import java.util.regex.Pattern;
 
 /** Each shard's latest snapshot. Its checkpoint in Table storage names it, and only ever moves forward. */
-public record Snapshots(Registry registry, FileIO io, String root) {
+public record Snapshots(Registry registry, Warehouse warehouse) {
     private static final String KIND = "snapshot";
+    private static final String FOLDER = "_state/";
+    private static final Pattern SEQUENCE_IN_NAME = Pattern.compile("/\\.?(\\d+)-[^/]*$");
 
     public Optional<Snapshot> latest(int shard) {
         return registry.read(KIND, Integer.toString(shard)).map(entry -> Snapshot.fromText(entry.value()));
@@ -22,29 +24,33 @@ public record Snapshots(Registry registry, FileIO io, String root) {
 
     /** History must hold every row through the progress's position, for a restored shard stages none of them again. */
     public void publish(int shard, Draft draft, ShardProgress progress) {
-        String folder = "shard-" + shard + "/" + UUID.randomUUID();
+        String folder = "shard-" + shard + "/" + progress.position().sequence() + "-" + UUID.randomUUID();
         Snapshot next = new Snapshot(
                 folder, draft.forEachPart((bytes, part) -> write(location(folder, part), bytes)), progress);
-        String name = Integer.toString(shard);
-        while (true) {
-            Optional<Registry.Entry> stored = registry.read(KIND, name);
-            Optional<Snapshot> current = stored.map(entry -> Snapshot.fromText(entry.value()));
-            if (current.isPresent() && current.get().sequence() >= next.sequence()) {
-                // A refused swap may have been our own, sent twice.
-                current.filter(newer -> !newer.folder().equals(folder)).ifPresent(newer -> delete(next));
-                return;
-            }
-            if (stored.isEmpty()
-                    ? registry.create(KIND, name, next.toText())
-                    : registry.swap(KIND, name, stored.get().etag(), next.toText())) {
-                current.ifPresent(this::delete);
-                return;
-            }
-        }
+        registry.update(
+                KIND,
+                Integer.toString(shard),
+                stored -> stored.filter(text -> Snapshot.fromText(text).sequence() >= next.sequence())
+                        .orElse(next.toText()));
+        deleteOlder(shard);
+    }
+
+    /** Also what a crash has left. A copy that is being uploaded and is further on stays, for it may yet be named. */
+    public void deleteOlder(int shard) {
+        latest(shard)
+                .ifPresent(latest -> warehouse.list(FOLDER + "shard-" + shard).stream()
+                        .map(Warehouse.Listed::location)
+                        .filter(file -> !file.contains(latest.folder())
+                                && SEQUENCE_IN_NAME
+                                        .matcher(file)
+                                        .results()
+                                        .anyMatch(name -> Long.parseLong(name.group(1)) <= latest.sequence()))
+                        .forEach(warehouse.io()::deleteFile));
     }
 
     public void readPart(Snapshot snapshot, int part, BiConsumer<byte[], byte[]> eachKeyAndState) {
-        try (InputStream in = io.newInputFile(location(snapshot.folder(), part)).newStream()) {
+        try (InputStream in =
+                warehouse.io().newInputFile(location(snapshot.folder(), part)).newStream()) {
             Draft.readPart(in.readAllBytes(), eachKeyAndState);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -52,18 +58,14 @@ public record Snapshots(Registry registry, FileIO io, String root) {
     }
 
     private void write(String location, byte[] bytes) {
-        try (OutputStream out = io.newOutputFile(location).create()) {
+        try (OutputStream out = warehouse.io().newOutputFile(location).create()) {
             out.write(bytes);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    private void delete(Snapshot snapshot) {
-        IntStream.range(0, snapshot.parts()).forEach(part -> io.deleteFile(location(snapshot.folder(), part)));
-    }
-
     private String location(String folder, int part) {
-        return root + "/" + folder + "-" + part;
+        return warehouse.location(FOLDER + folder + "-" + part);
     }
 }

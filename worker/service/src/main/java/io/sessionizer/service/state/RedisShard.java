@@ -6,7 +6,9 @@ import com.google.common.io.Resources;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
@@ -15,6 +17,8 @@ import redis.clients.jedis.AbstractPipeline;
 import redis.clients.jedis.Protocol;
 import redis.clients.jedis.Response;
 import redis.clients.jedis.UnifiedJedis;
+import redis.clients.jedis.params.ScanParams;
+import redis.clients.jedis.resps.ScanResult;
 
 /**
  * One shard's four Redis keys. Each commit leaves a fresh token beside its position, and every read and commit names
@@ -25,6 +29,9 @@ public final class RedisShard {
     public static final long MAX_STAGED_BYTES = 48 << 20;
 
     public static final String FIRST_PAGE = "0";
+
+    /** Few enough that Redis answers others in between. */
+    public static final int KEYS_PER_PAGE = 10_000;
 
     private static final byte[] SCAN = script("scan");
     private static final byte[] DUE = script("due");
@@ -96,6 +103,17 @@ public final class RedisShard {
     /** As {@link #load}, for an onlooker, who takes whichever commit is the latest. */
     public List<byte @Nullable []> peek(List<byte[]> stateKeys) {
         return redis.hmget(keys.get(1), stateKeys.toArray(byte[][]::new));
+    }
+
+    /** Every key and its state, for an onlooker. Commits go on meanwhile, so a key may come twice. */
+    public void peekAll(BiConsumer<byte[], byte[]> action) {
+        byte[] cursor = bytes(FIRST_PAGE);
+        do {
+            ScanResult<Map.Entry<byte[], byte[]>> page =
+                    redis.hscan(keys.get(1), cursor, new ScanParams().count(KEYS_PER_PAGE));
+            page.getResult().forEach(entry -> action.accept(entry.getKey(), entry.getValue()));
+            cursor = page.getCursorAsBytes();
+        } while (!Arrays.equals(cursor, bytes(FIRST_PAGE)));
     }
 
     /** Hands over a page of keys and their states, and returns the next page, which after the last is the first. */

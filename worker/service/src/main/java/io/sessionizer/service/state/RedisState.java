@@ -28,6 +28,10 @@ public final class RedisState {
         return shards.get(shard);
     }
 
+    public List<RedisShard> shards() {
+        return shards;
+    }
+
     /** Of the node that holds the first shard. None of our keys expires, so only an allkeys policy can evict them. */
     public Memory memory() {
         Map<String, String> info = shard(0).memoryInfo()

@@ -38,6 +38,7 @@ public final class ShardProgress {
     private final Map<String, Long> counts = new TreeMap<>();
     private Position position = Position.BEFORE_ALL;
     private int configVersion;
+    private int tombstones;
     private long pipelineClock;
     private long hubTime;
     private int unfinishedPages;
@@ -48,6 +49,11 @@ public final class ShardProgress {
 
     public int configVersion() {
         return configVersion;
+    }
+
+    /** How many of the tombstones apply. */
+    public int tombstones() {
+        return tombstones;
     }
 
     public long pipelineClock() {
@@ -125,6 +131,7 @@ public final class ShardProgress {
         position = pack.position();
         hubTime = pack.arrival();
         configVersion = Math.max(configVersion, header.configVersion());
+        tombstones = Math.max(tombstones, header.tombstones());
         pipelineClock = Math.max(pipelineClock, header.pipelineClock());
         expectSources(header.sourceCount());
         for (SourceProgress reported : header.sources()) {
@@ -159,6 +166,7 @@ public final class ShardProgress {
         out.signed(position.sequence());
         out.text(position.offset());
         out.unsigned(configVersion);
+        out.unsigned(tombstones);
         out.unsigned(pipelineClock);
         out.unsigned(hubTime);
         out.unsigned(unfinishedPages);
@@ -188,6 +196,7 @@ public final class ShardProgress {
         ByteReader in = FORMAT.open(stored);
         progress.position = new Position(in.signed(), in.text());
         progress.configVersion = in.count();
+        progress.tombstones = in.count();
         progress.pipelineClock = in.unsigned();
         progress.hubTime = in.unsigned();
         progress.unfinishedPages = in.count();

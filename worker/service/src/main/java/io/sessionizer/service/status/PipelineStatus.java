@@ -24,7 +24,6 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.ToLongFunction;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.exceptions.JedisException;
 
@@ -105,8 +104,8 @@ public record PipelineStatus(List<Finding> findings, PipelineProgress progress, 
     }
 
     private static Finding landing(Pipeline pipeline, long now) {
-        List<RedisShard.Staged> staged = IntStream.range(0, pipeline.sharding().shards())
-                .mapToObj(shard -> pipeline.state().shard(shard).staged())
+        List<RedisShard.Staged> staged = pipeline.state().shards().stream()
+                .map(RedisShard::staged)
                 .filter(rows -> rows.bytes() > 0)
                 .toList();
         Duration age =

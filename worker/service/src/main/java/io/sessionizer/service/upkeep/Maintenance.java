@@ -11,8 +11,10 @@ import io.sessionizer.service.connect.Storage;
 import io.sessionizer.service.plan.Plan;
 import io.sessionizer.service.rows.Tables;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
+import org.apache.iceberg.DataFile;
 
 /** One round of upkeep on every table. Each step is a commit of its own, so it may be killed at any point. */
 public final class Maintenance {
@@ -56,15 +58,13 @@ public final class Maintenance {
 
     private static long removeBefore(HistoryTable table, long dayStart) {
         try (Revision revision = table.revise()) {
-            long rows = revision.base().filesDuring(Span.before(dayStart)).stream()
-                    .mapToLong(file -> file.recordCount())
-                    .sum();
-            if (rows > 0) {
+            List<DataFile> files = revision.base().filesDuring(Span.before(dayStart));
+            if (!files.isEmpty()) {
                 table.closeBefore(dayStart);
-                revision.removeDuring(Span.before(dayStart));
+                files.forEach(revision::remove);
                 revision.commit();
             }
-            return rows;
+            return files.stream().mapToLong(DataFile::recordCount).sum();
         }
     }
 }

@@ -18,7 +18,7 @@ class EventReaderTest {
     private static final EventReader READER = Plan.of(Config.defaults()).reader();
 
     private static Parsed read(String json) {
-        return READER.read(Slice.of(json.replace('\'', '"')), ARRIVAL, new Origin(0, 0, 0));
+        return READER.read(Slice.of(json.replace('\'', '"')), ARRIVAL, Origin.NOWHERE);
     }
 
     private static Event event(String json) {
@@ -81,7 +81,6 @@ class EventReaderTest {
     @Test
     void bytesThatAreNotUtf8NeverReachAnEventRow() {
         byte[] surrogate = "{\"user_id\":1,\"x\":\"\u00ed\u00a0\u0080\"}".getBytes(StandardCharsets.ISO_8859_1);
-        assertThat(READER.read(Slice.of(surrogate), ARRIVAL, new Origin(0, 0, 0)))
-                .isInstanceOf(Rejection.class);
+        assertThat(READER.read(Slice.of(surrogate), ARRIVAL, Origin.NOWHERE)).isInstanceOf(Rejection.class);
     }
 }

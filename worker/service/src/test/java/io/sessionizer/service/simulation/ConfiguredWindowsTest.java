@@ -48,7 +48,7 @@ class ConfiguredWindowsTest extends OnRedis {
         Simulation world = start(Config.defaults().withFile(example.config()));
         for (String line : Files.readAllLines(example.events())) {
             world.sendAt(
-                    ((Event) world.plan.reader().read(Slice.of(line), EventReader.NO_ARRIVAL, new Origin(0, 0, 0)))
+                    ((Event) world.plan.reader().read(Slice.of(line), EventReader.NO_ARRIVAL, Origin.NOWHERE))
                             .timestamp(),
                     line);
         }

@@ -41,7 +41,13 @@ final class SimulatedWorker implements RouteStep.Input, AutoCloseable {
             ShardLimits limits =
                     new ShardLimits(random.nextInt(1, 4000), random.nextInt(1, 30), random.nextInt(20_000));
             ShardContext context = new ShardContext(
-                    shard, world.sharding, world.plans, world.snapshots, new WindowIds(new byte[] {7}), limits);
+                    shard,
+                    world.sharding,
+                    world.plans,
+                    world.tombstones,
+                    world.snapshots,
+                    new WindowIds(new byte[] {7}),
+                    limits);
             snapshotter = new Snapshotter(redis, world.snapshots, Duration.ofMinutes(20), random.nextInt(1, 8));
             step = new ShardStep(context, redis, this::publish, snapshotter);
             read = Math.max(

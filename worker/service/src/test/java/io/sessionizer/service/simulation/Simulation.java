@@ -11,6 +11,7 @@ import io.sessionizer.history.TableShape;
 import io.sessionizer.history.Warehouse;
 import io.sessionizer.history.registry.Registry;
 import io.sessionizer.service.config.Config;
+import io.sessionizer.service.erased.Tombstones;
 import io.sessionizer.service.hub.HubMessage;
 import io.sessionizer.service.hub.Hubs;
 import io.sessionizer.service.hub.Outgoing;
@@ -36,10 +37,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.inmemory.InMemoryFileIO;
+import org.apache.iceberg.io.InputFile;
+import org.apache.iceberg.io.OutputFile;
 import redis.clients.jedis.UnifiedJedis;
 
 /** The real route, sessionize and land steps on a real Redis, under a schedule drawn from one seed or set by a test. */
@@ -55,6 +59,7 @@ final class Simulation implements AutoCloseable {
     final RedisState state;
     final Plans plans;
     final Snapshots snapshots;
+    final Tombstones tombstones;
     final Map<Integer, Position> checkpoints = new HashMap<>();
     final List<SimulatedWorker> workers = new ArrayList<>();
     Plan plan;
@@ -79,19 +84,33 @@ final class Simulation implements AutoCloseable {
         tables = folder == null ? new MemoryTables() : new IcebergTables(history);
         plans = new Plans(registry);
         plan = plans.adopt(config);
+        tombstones = new Tombstones(registry, new byte[] {7});
+        Set<String> written = new TreeSet<>();
+        InMemoryFileIO files = new InMemoryFileIO() {
+            @Override
+            public InputFile newInputFile(String location) {
+                InputFile file = super.newInputFile(location);
+                Runnable once = duringRestore;
+                duringRestore = () -> {};
+                once.run();
+                return file;
+            }
+
+            @Override
+            public OutputFile newOutputFile(String location) {
+                written.add(location);
+                return super.newOutputFile(location);
+            }
+        };
         snapshots = new Snapshots(
                 registry,
-                new InMemoryFileIO() {
-                    @Override
-                    public org.apache.iceberg.io.InputFile newInputFile(String location) {
-                        org.apache.iceberg.io.InputFile file = super.newInputFile(location);
-                        Runnable once = duringRestore;
-                        duringRestore = () -> {};
-                        once.run();
-                        return file;
-                    }
-                },
-                "snapshots");
+                new Warehouse(
+                        "memory",
+                        files,
+                        under -> written.stream()
+                                .filter(file -> file.startsWith(under + "/") && files.fileExists(file))
+                                .map(file -> new Warehouse.Listed(file, 0))
+                                .toList()));
         sharding = new Sharding(shards);
         state = new RedisState(redis, "test", shards);
         hubs = new SimulatedHubs(random);

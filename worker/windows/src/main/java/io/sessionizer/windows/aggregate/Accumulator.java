@@ -2,6 +2,7 @@ package io.sessionizer.windows.aggregate;
 
 import io.sessionizer.windows.bytes.ByteReader;
 import io.sessionizer.windows.bytes.ByteWriter;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One aggregate's running total in one window. */
@@ -26,6 +27,11 @@ public interface Accumulator {
 
     /** Whether a limit has cost the result its exactness. */
     default boolean isApproximate() {
+        return false;
+    }
+
+    /** Drops these values, if it keeps values, and returns whether it had any. */
+    default boolean forget(Predicate<Object> unwanted) {
         return false;
     }
 

@@ -8,6 +8,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The first few values in time order, with or without repeats. */
@@ -72,6 +73,18 @@ final class Earliest implements Accumulator {
     @Override
     public boolean isApproximate() {
         return cut;
+    }
+
+    @Override
+    public boolean forget(Predicate<Object> unwanted) {
+        boolean had = values.removeIf(timed -> unwanted.test(timed.value()));
+        if (firstSeen != null) {
+            firstSeen.keySet().removeIf(unwanted);
+        }
+        characters = values.stream()
+                .mapToInt(timed -> Accumulator.charactersIn(timed.value()))
+                .sum();
+        return had;
     }
 
     @Override

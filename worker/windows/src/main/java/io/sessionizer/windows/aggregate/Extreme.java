@@ -3,6 +3,7 @@ package io.sessionizer.windows.aggregate;
 import io.sessionizer.windows.bytes.ByteReader;
 import io.sessionizer.windows.bytes.ByteWriter;
 import io.sessionizer.windows.row.ColumnType;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The least, greatest, first or last value. */
@@ -38,6 +39,13 @@ final class Extreme implements Accumulator {
     @Override
     public @Nullable Object result() {
         return best == null ? null : best.value();
+    }
+
+    @Override
+    public boolean forget(Predicate<Object> unwanted) {
+        boolean had = best != null && unwanted.test(best.value());
+        best = had ? null : best;
+        return had;
     }
 
     @Override

@@ -9,6 +9,8 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
 
 /** The most frequent values. Past {@link #MAX_VALUES} distinct ones, the rarer half is forgotten. */
 final class MostFrequent implements Accumulator {
@@ -46,11 +48,17 @@ final class MostFrequent implements Accumulator {
 
     private void trim() {
         while (counts.size() > MAX_VALUES || characters > MAX_CHARACTERS) {
-            counts.keySet().retainAll(new HashSet<>(top(counts.size() / 2)));
-            characters =
-                    counts.keySet().stream().mapToInt(Accumulator::charactersIn).sum();
-            forgot = true;
+            Set<Object> kept = new HashSet<>(top(counts.size() / 2));
+            forgot |= forget(value -> !kept.contains(value));
         }
+    }
+
+    @Override
+    public boolean forget(Predicate<Object> unwanted) {
+        boolean had = counts.keySet().removeIf(unwanted);
+        characters =
+                counts.keySet().stream().mapToInt(Accumulator::charactersIn).sum();
+        return had;
     }
 
     private List<Object> top(int count) {

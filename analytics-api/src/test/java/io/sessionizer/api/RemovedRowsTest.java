@@ -1,0 +1,67 @@
+package io.sessionizer.api;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+import static org.awaitility.Awaitility.await;
+
+import io.sessionizer.service.config.Config;
+import io.sessionizer.service.imports.HistoryBackfill;
+import io.sessionizer.service.plan.Plan;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The output hub still has what history no longer does, and the API reads it again after a restart. */
+class RemovedRowsTest {
+    private static final long START = Instant.parse("2026-08-01T10:00:00Z").toEpochMilli();
+
+    private static String event(long minute, String user) {
+        return "{\"timestamp\":%d,\"anonymous_id\":\"of-%s\"%s}"
+                .formatted(START + minute * 60_000, user, minute % 2 == 0 ? "" : ",\"user_id\":\"" + user + "\"");
+    }
+
+    private static List<Map<String, Object>> sessions(LivePipeline live) {
+        return LivePipeline.rows(live.analytics.sessions(LivePipeline.parameters("from=2026-08-01")));
+    }
+
+    @Test
+    void neitherAnErasedNorARebuiltSessionComesBack(@TempDir Path folder) throws Exception {
+        try (LivePipeline live = new LivePipeline(folder, "", true)) {
+            live.send(
+                    START + 21 * 60_000, List.of(event(0, "ada"), event(1, "ada"), event(0, "bob"), event(21, "bob")));
+            live.catchUp();
+            live.send(START + 180 * 60_000, List.of(event(180, "ada")));
+            live.catchUp();
+            live.send(START + 181 * 60_000, List.of(event(181, "ada")));
+            await().atMost(Duration.ofMinutes(1))
+                    .untilAsserted(() ->
+                            assertThat(sessions(live)).extracting("status").containsExactly("open", "final", "final"));
+
+            String erasure = (String) live.analytics
+                    .erase("ada", LivePipeline.parameters())
+                    .rows()
+                    .get(0)[0];
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> live.analytics
+                            .erasure(erasure, LivePipeline.parameters())
+                            .rows()
+                            .get(0)[1]
+                            .equals("done"));
+            assertThat(sessions(live)).extracting("user_id").containsExactly("bob");
+
+            new HistoryBackfill(
+                            live.pipeline,
+                            Config.defaults().withYaml("c", "windows: {sessions: {timeout: 10m}}"),
+                            line -> {})
+                    .fromEvents(Plan::windows, plan -> Long.MIN_VALUE);
+            live.restartApi();
+            assertThat(sessions(live))
+                    .extracting("anonymous_id", "event_count", "status")
+                    .containsExactly(tuple("of-bob", 1, "final"), tuple("of-bob", 1, "final"));
+        }
+    }
+}

@@ -1,0 +1,110 @@
+package io.sessionizer.service.erased;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.HashFunction;
+import com.google.common.hash.Hashing;
+import io.sessionizer.history.registry.Registry;
+import io.sessionizer.windows.bytes.ByteReader;
+import io.sessionizer.windows.bytes.ByteWriter;
+import io.sessionizer.windows.bytes.StoredFormat;
+import java.util.ArrayDeque;
+import java.util.Base64;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Every mark so far, in order, with a keyed hash in place of each id. The list only grows, so its length names a state
+ * of it, and a replay drops what the first run dropped.
+ */
+public final class Tombstones {
+    private static final StoredFormat FORMAT = new StoredFormat("A page of tombstones", 1);
+    private static final String KIND = "tombstones";
+    private static final int PER_PAGE = 5_000;
+    private static final int HASH_DIGITS = 32;
+
+    private record Numbered(int number, Mark mark) {}
+
+    private final Registry registry;
+    private final HashFunction hash;
+    private final Map<String, Queue<Numbered>> byHash = new ConcurrentHashMap<>();
+    private int known;
+    private long until = Long.MIN_VALUE;
+
+    public Tombstones(Registry registry, byte[] secret) {
+        this.registry = registry;
+        this.hash = Hashing.hmacSha256(secret);
+    }
+
+    /** Returns how many there are afterwards. A mark that is stored twice does no harm. */
+    public int add(List<Mark> marks) {
+        Deque<Mark> unstored = marks.stream()
+                .map(mark -> new Mark(mark.kind(), disguise(mark.id()), mark.span()))
+                .collect(Collectors.toCollection(ArrayDeque::new));
+        while (!unstored.isEmpty()) {
+            Set<Mark> stored = Set.copyOf(parse(registry.update(
+                    KIND,
+                    Integer.toString(count() / PER_PAGE),
+                    page -> text(
+                            Stream.concat(page.map(Tombstones::parse).orElse(List.of()).stream(), unstored.stream())
+                                    .limit(PER_PAGE)
+                                    .toList()))));
+            unstored.removeIf(stored::contains);
+        }
+        return count();
+    }
+
+    /** Asks the registry. */
+    public synchronized int count() {
+        int page;
+        do {
+            page = known / PER_PAGE;
+            registry.read(KIND, Integer.toString(page)).stream()
+                    .flatMap(entry -> parse(entry.value()).stream())
+                    .skip(known % PER_PAGE)
+                    .forEach(mark -> {
+                        byHash.computeIfAbsent(mark.id(), unused -> new ConcurrentLinkedQueue<>())
+                                .add(new Numbered(known++, mark));
+                        until = Math.max(until, mark.span().until());
+                    });
+        } while (known / PER_PAGE > page);
+        return known;
+    }
+
+    public synchronized Marks first(int count) {
+        if (count > known && count > count()) {
+            throw new IllegalStateException("tombstone " + count
+                    + " is not in this pipeline's storage; were its hubs or Redis used by another?");
+        }
+        return count == 0
+                ? Marks.NONE
+                : new Marks(
+                        id -> Stream.ofNullable(byHash.get(disguise(id)))
+                                .flatMap(Queue::stream)
+                                .filter(each -> each.number() < count)
+                                .map(Numbered::mark),
+                        until);
+    }
+
+    private String disguise(String id) {
+        return hash.hashString("tombstone " + id, UTF_8).toString().substring(0, HASH_DIGITS);
+    }
+
+    private static String text(List<Mark> page) {
+        ByteWriter out = FORMAT.begin();
+        out.list(page, mark -> mark.write(out));
+        return Base64.getEncoder().encodeToString(out.toBytes());
+    }
+
+    private static List<Mark> parse(String text) {
+        ByteReader in = FORMAT.open(Base64.getDecoder().decode(text));
+        return in.list(() -> Mark.read(in));
+    }
+}

@@ -1,0 +1,112 @@
+package io.sessionizer.service.erasure;
+
+import com.google.common.base.Preconditions;
+import io.sessionizer.history.registry.Registry;
+import io.sessionizer.service.event.Ids;
+import io.sessionizer.service.support.SetupException;
+import io.sessionizer.windows.bytes.ByteReader;
+import io.sessionizer.windows.bytes.ByteWriter;
+import io.sessionizer.windows.bytes.StoredFormat;
+import java.util.Base64;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Requests to erase, and their receipts. A request holds the customer's id only until a worker has carried it out. */
+public record Erasures(Registry registry) {
+    private static final StoredFormat FORMAT = new StoredFormat("The queue of erasures", 1);
+    private static final String KIND = "erasure";
+    private static final String QUEUE = "queue";
+    private static final Pattern ID = Pattern.compile("era_[0-9a-f]{32}");
+
+    /** The queue holds several thousand requests. */
+    public static final class QueueFullException extends SetupException {
+        private static final long serialVersionUID = 1;
+
+        QueueFullException(int waiting) {
+            super("%d erasures are waiting, which is the limit; try again when the workers have done them"
+                    .formatted(waiting));
+        }
+    }
+
+    record Request(String id, boolean anonymous, String customer, long at) {
+        Receipt receipt(@Nullable Long completedAt, Receipt.Removed removed) {
+            return new Receipt(id, anonymous, at, completedAt, removed);
+        }
+
+        @Override
+        public String toString() {
+            return id;
+        }
+    }
+
+    /** Throws {@link IllegalArgumentException} for an id that no customer can have. */
+    public Receipt request(String customer, boolean anonymous) {
+        Preconditions.checkArgument(
+                !Ids.isNone(customer) && customer.length() <= Ids.MAX_LENGTH, "no customer has such an id");
+        Request request = new Request(
+                "era_" + UUID.randomUUID().toString().replace("-", ""),
+                anonymous,
+                customer,
+                System.currentTimeMillis());
+        change(queue ->
+                Stream.concat(queue.stream(), Stream.of(request)).distinct().toList());
+        return request.receipt(null, Receipt.Removed.NOTHING);
+    }
+
+    public Optional<Receipt> receipt(String id) {
+        if (!ID.matcher(id).matches()) {
+            return Optional.empty();
+        }
+        return pending().stream()
+                .filter(request -> request.id().equals(id))
+                .map(request -> request.receipt(null, Receipt.Removed.NOTHING))
+                .findFirst()
+                .or(() -> registry.read(KIND, id).map(entry -> Receipt.fromText(id, entry.value())));
+    }
+
+    List<Request> pending() {
+        return registry.read(KIND, QUEUE).map(entry -> parse(entry.value())).orElse(List.of());
+    }
+
+    /** After a crash the work is done again and finds nothing, so a first receipt stands. */
+    void complete(List<Receipt> receipts) {
+        receipts.forEach(receipt -> registry.create(KIND, receipt.id(), receipt.toText()));
+        Set<String> done = receipts.stream().map(Receipt::id).collect(Collectors.toSet());
+        change(queue ->
+                queue.stream().filter(request -> !done.contains(request.id())).toList());
+    }
+
+    private void change(UnaryOperator<List<Request>> change) {
+        registry.update(
+                KIND,
+                QUEUE,
+                stored -> text(change.apply(stored.map(Erasures::parse).orElse(List.of()))));
+    }
+
+    private static String text(List<Request> queue) {
+        ByteWriter out = FORMAT.begin();
+        out.list(queue, request -> {
+            out.text(request.id());
+            out.flag(request.anonymous());
+            out.text(request.customer());
+            out.unsigned(request.at());
+        });
+        String text = Base64.getEncoder().encodeToString(out.toBytes());
+        if (text.length() > Registry.MAX_VALUE_BYTES) {
+            throw new QueueFullException(queue.size() - 1);
+        }
+        return text;
+    }
+
+    private static List<Request> parse(String text) {
+        ByteReader in = FORMAT.open(Base64.getDecoder().decode(text));
+        return in.list(() -> new Request(in.text(), in.flag(), in.text(), in.unsigned()));
+    }
+}

@@ -1,0 +1,88 @@
+package io.sessionizer.service.imports;
+
+import static java.util.Objects.requireNonNull;
+
+import io.sessionizer.history.Revision;
+import io.sessionizer.history.Span;
+import io.sessionizer.history.TableShape;
+import io.sessionizer.history.TableVersion;
+import io.sessionizer.service.event.Event;
+import io.sessionizer.service.plan.WindowPlan;
+import io.sessionizer.windows.Key;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.iceberg.DataFile;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one window loses so that a span of time can be made anew: every row that reaches into the span. Such a row may
+ * have events outside it, which must be counted again too, while their neighbours in rows that stay must not.
+ */
+final class Gap {
+    private final WindowPlan window;
+    private final Span span;
+    private final Map<Key, List<Span>> overhangs = new HashMap<>();
+    private final Set<String> sessionIds = new HashSet<>();
+    private Span reach;
+
+    /** Removes the rows. */
+    Gap(WindowPlan window, Span span, Revision rows) {
+        this.window = window;
+        this.span = span;
+        this.reach = span;
+        TableVersion base = rows.base();
+        int start = base.shape().indexOf("started_at");
+        int end = base.shape().indexOf("ended_at");
+        // A day of a tumbling window may have 25 hours.
+        long longest = window.longestSpan() + Duration.ofHours(1).toMillis();
+        long earliest = span.from() == Long.MIN_VALUE ? span.from() : span.from() - longest;
+        for (DataFile file : base.filesDuring(new Span(earliest, span.until()))) {
+            if (new Span(span.from(), span.until() - longest).holds(base.spanOf(file))) {
+                rows.remove(file);
+                continue;
+            }
+            rows.edit(file, row -> {
+                Span own = window.spanOf((Long) requireNonNull(row[start]), (Long) requireNonNull(row[end]));
+                if (own.overlaps(span) && !span.holds(own)) {
+                    noteOverhang(row, own, base.shape());
+                }
+                return own.overlaps(span) ? null : row;
+            });
+        }
+    }
+
+    private void noteOverhang(@Nullable Object[] row, Span own, TableShape shape) {
+        reach = reach.with(own);
+        window.key()
+                .keysIn(window.rows().keyColumns().stream()
+                        .map(column -> row[shape.indexOf(column.name())])
+                        .toList())
+                .forEach(key -> overhangs
+                        .computeIfAbsent(key, unused -> new ArrayList<>(1))
+                        .add(own));
+        sessionIds.add((String) row[shape.indexOf("session_id")]);
+        ((List<?>) requireNonNull(row[shape.indexOf("merged_ids")])).forEach(id -> sessionIds.add((String) id));
+    }
+
+    /** The span, and all that overhangs it. */
+    Span reach() {
+        return reach;
+    }
+
+    /** {@code sessionId} is the one that the event has in this window, if history knows that. */
+    boolean takes(Event event, Key firstKey, @Nullable String sessionId) {
+        if (span.holds(event.timestamp())) {
+            return true;
+        }
+        // An anonymous event's key cannot tell whether a login made it a user's.
+        return (event.userId() == null && sessionId != null)
+                ? sessionIds.contains(sessionId)
+                : overhangs.getOrDefault(window.key().ownKey(firstKey, event), List.of()).stream()
+                        .anyMatch(own -> own.holds(event.timestamp()));
+    }
+}

@@ -227,6 +227,7 @@
       <id>bench</id>
       <modules>
         <module>infra/bench</module>
+        <module>infra/engines</module>
       </modules>
     </profile>
     <!-- On unless -Dquick is given, as ./sessionizer does for its own build. -->

@@ -19,6 +19,9 @@ import org.junit.jupiter.api.io.TempDir;
 class RemovedRowsTest {
     private static final long START = Instant.parse("2026-08-01T10:00:00Z").toEpochMilli();
 
+    private static final String DAILY =
+            "windows: {daily: {type: tumbling, size: 1d, key: [channel], trigger: {count: 1}, aggregates: {who: {distinct: user_id}}}}";
+
     private static String event(long minute, String user) {
         return "{\"timestamp\":%d,\"anonymous_id\":\"of-%s\"%s}"
                 .formatted(START + minute * 60_000, user, minute % 2 == 0 ? "" : ",\"user_id\":\"" + user + "\"");
@@ -30,7 +33,7 @@ class RemovedRowsTest {
 
     @Test
     void neitherAnErasedNorARebuiltSessionComesBack(@TempDir Path folder) throws Exception {
-        try (LivePipeline live = new LivePipeline(folder, "", true)) {
+        try (LivePipeline live = new LivePipeline(folder, DAILY, true)) {
             live.send(
                     START + 21 * 60_000, List.of(event(0, "ada"), event(1, "ada"), event(0, "bob"), event(21, "bob")));
             live.catchUp();
@@ -52,10 +55,14 @@ class RemovedRowsTest {
                             .get(0)[1]
                             .equals("done"));
             assertThat(sessions(live)).extracting("user_id").containsExactly("bob");
+            assertThat(LivePipeline.rows(
+                            live.analytics.sessions(LivePipeline.parameters("from=2026-08-01", "window=daily"))))
+                    .extracting("who")
+                    .containsExactly(List.of("bob"));
 
             new HistoryBackfill(
                             live.pipeline,
-                            Config.defaults().withYaml("c", "windows: {sessions: {timeout: 10m}}"),
+                            Config.defaults().withYaml("c", DAILY).withYaml("c", "windows: {sessions: {timeout: 10m}}"),
                             line -> {})
                     .fromEvents(Plan::windows, plan -> Long.MIN_VALUE);
             live.restartApi();

@@ -2,13 +2,10 @@ package io.sessionizer.api.catalog;
 
 import io.sessionizer.history.History;
 import io.sessionizer.service.plan.Plans;
-import io.sessionizer.service.plan.WindowPlan;
-import io.sessionizer.service.rows.EventRows;
-import io.sessionizer.service.rows.RejectedRows;
+import io.sessionizer.service.rows.Tables;
 import io.sessionizer.service.support.Failures;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -73,11 +70,7 @@ public final class HistoryCatalog {
 
     /** A caller's text reaches storage only if it is one of these. */
     private List<String> possibleTables() {
-        Stream<String> windows = plans.latest().stream()
-                .flatMap(plan -> plan.everyWindow().stream())
-                .map(WindowPlan::name);
-        return Stream.concat(windows, Stream.of(EventRows.TABLE.name(), RejectedRows.TABLE.name()))
-                .toList();
+        return plans.latest().stream().flatMap(Tables::names).toList();
     }
 
     private static boolean isOurs(String namespace) {

@@ -3,6 +3,7 @@ package io.sessionizer.api.store;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.sessionizer.history.Span;
 import io.sessionizer.service.erased.Marks;
 import io.sessionizer.service.erased.Tombstones;
 import io.sessionizer.service.erased.WindowOwners;
@@ -12,9 +13,10 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Knows the rows of the output hub that history will never show, because they were erased or rebuilt after they landed. */
+/** Knows what the output hub has that history will never show, because it was erased or rebuilt after it landed. */
 final class GoneRows {
     private final Tombstones tombstones;
     private final Map<WindowPlan, WindowOwners> owners = new ConcurrentHashMap<>();
@@ -39,43 +41,62 @@ final class GoneRows {
         return requireNonNullElse(closedBefore.put(window.name(), before), Long.MIN_VALUE) != before;
     }
 
-    List<Column> keyColumns(WindowPlan window) {
-        return ownersOf(window).keyColumns();
-    }
-
-    boolean holds(WindowPlan window, List<? extends @Nullable Object> key, long start, long end) {
-        return start < closedBefore.getOrDefault(window.name(), Long.MIN_VALUE) || isErased(window, key, start, end);
-    }
-
-    boolean holds(WindowPlan window, JsonNode message) {
-        return timeIn(message, "started_at") < closedBefore.getOrDefault(window.name(), Long.MIN_VALUE)
-                || isErased(window, message);
-    }
-
     boolean hasTombstones() {
         return !marks.isEmpty();
     }
 
-    boolean isErased(WindowPlan window, JsonNode message) {
-        return hasTombstones()
-                && isErased(
-                        window,
-                        keyColumns(window).stream()
-                                .map(column -> message.path(column.name()).textValue())
-                                .toList(),
-                        timeIn(message, "started_at"),
-                        timeIn(message, "ended_at"));
+    boolean holds(WindowPlan window, List<? extends @Nullable Object> key, long start, long end) {
+        return isClosed(window, start)
+                || ownersOf(window).markOfAnnounced(marks, key, start, end).isPresent();
     }
 
-    private boolean isErased(WindowPlan window, List<? extends @Nullable Object> key, long start, long end) {
-        return ownersOf(window).markOf(marks, key, start, end).isPresent();
+    boolean holds(WindowPlan window, JsonNode message) {
+        return isClosed(window, timeIn(message, "started_at")) || isErased(window, message);
     }
 
-    private WindowOwners ownersOf(WindowPlan window) {
-        return owners.computeIfAbsent(window, WindowOwners::new);
+    /** Whether it is an erased customer's row, or a shared one that shows their id. */
+    boolean namesErased(WindowPlan window, JsonNode message) {
+        return isErased(window, message)
+                || showingIds(window).stream()
+                        .map(column -> message.path(column.name()))
+                        .flatMap(value -> value.isArray() ? value.valueStream() : Stream.of(value))
+                        .anyMatch(value -> marks.ofValue(value.asText(), Span.at(timeIn(message, "started_at")))
+                                .isPresent());
+    }
+
+    List<Column> showingIds(WindowPlan window) {
+        return hasTombstones() ? ownersOf(window).showingIds() : List.of();
+    }
+
+    /** A value of a shared row that started then. */
+    @Nullable
+    Object withoutErased(@Nullable Object value, long start) {
+        return marks.without(value, Span.at(start));
     }
 
     static long timeIn(JsonNode message, String field) {
         return Instant.parse(message.path(field).asText()).toEpochMilli();
+    }
+
+    private boolean isClosed(WindowPlan window, long start) {
+        return start < closedBefore.getOrDefault(window.name(), Long.MIN_VALUE);
+    }
+
+    private boolean isErased(WindowPlan window, JsonNode message) {
+        return hasTombstones()
+                && ownersOf(window)
+                        .markOfAnnounced(
+                                marks,
+                                window.rows().keyColumns().stream()
+                                        .map(column ->
+                                                message.path(column.name()).textValue())
+                                        .toList(),
+                                timeIn(message, "started_at"),
+                                timeIn(message, "ended_at"))
+                        .isPresent();
+    }
+
+    private WindowOwners ownersOf(WindowPlan window) {
+        return owners.computeIfAbsent(window, WindowOwners::new);
     }
 }

@@ -16,11 +16,13 @@ import java.math.RoundingMode;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -121,11 +123,12 @@ final class RecentRows {
     }
 
     /** Looks at the rows as last written. */
-    void dropGone(WindowPlan window, GoneRows gone, Look look) {
-        look.forEachRow(
+    void dropGone(WindowPlan window, GoneRows gone, Transaction transaction) {
+        gone.showingIds(window).forEach(column -> scrub(column, gone, transaction));
+        transaction.forEachRow(
                 Sql.of(
                         "SELECT session_id, started_at, ended_at, {} FROM {}",
-                        Sql.names(gone.keyColumns(window)),
+                        Sql.names(window.rows().keyColumns()),
                         Sql.name(table)),
                 row -> {
                     if (gone.holds(
@@ -134,6 +137,23 @@ final class RecentRows {
                         forget(LandedIds.shortForm((String) requireNonNull(row[0])));
                     }
                 });
+    }
+
+    private void scrub(Column column, GoneRows gone, Transaction transaction) {
+        List<Sql> updates = new ArrayList<>();
+        transaction.forEachRow(
+                Sql.of("SELECT session_id, started_at, {} FROM {}", Sql.name(column.name()), Sql.name(table)), row -> {
+                    Object kept = gone.withoutErased(row[2], (Long) requireNonNull(row[1]));
+                    if (!Objects.equals(kept, row[2])) {
+                        updates.add(Sql.of(
+                                "UPDATE {} SET {} = {} WHERE session_id = {}",
+                                Sql.name(table),
+                                Sql.name(column.name()),
+                                Sql.cell(column.type(), kept),
+                                Sql.value(requireNonNull(row[0]))));
+                    }
+                });
+        updates.forEach(transaction::execute);
     }
 
     /** Makes the table, or gives it the window's new columns. It must be committed before {@link #write}. */
@@ -160,7 +180,7 @@ final class RecentRows {
     }
 
     /** Returns the earliest start in the table. Call {@link #written} once the transaction has committed. */
-    long write(Transaction transaction) {
+    long write(WindowPlan window, GoneRows gone, Transaction transaction) {
         transaction.append(
                 "changed",
                 unwritten.keySet().stream()
@@ -172,7 +192,7 @@ final class RecentRows {
                 table,
                 unwritten.values().stream()
                         .flatMap(Optional::stream)
-                        .map(this::cells)
+                        .map(row -> cells(row, window, gone))
                         .toList());
         long[] earliest = {Long.MAX_VALUE};
         transaction.forEachRow(
@@ -214,11 +234,16 @@ final class RecentRows {
         }
     }
 
-    private @Nullable Object[] cells(JsonNode row) {
+    private @Nullable Object[] cells(JsonNode row, WindowPlan window, GoneRows gone) {
         String status = row.path("event").asText().endsWith("_end") ? "ended" : "open";
-        return columns.stream()
+        @Nullable
+        Object[] cells = columns.stream()
                 .map(column -> column.equals(STATUS) ? status : cell(column.type(), row.path(column.name())))
                 .toArray();
+        gone.showingIds(window).stream()
+                .map(columns::indexOf)
+                .forEach(i -> cells[i] = gone.withoutErased(cells[i], GoneRows.timeIn(row, "started_at")));
+        return cells;
     }
 
     private static @Nullable Object cell(ColumnType type, JsonNode value) {

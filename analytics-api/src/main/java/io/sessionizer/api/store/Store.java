@@ -190,7 +190,7 @@ public final class Store implements AutoCloseable {
             JsonNode row = JSON.readTree(message.body());
             return row.has("started_at")
                     && plan().windowNamed(row.path("window").asText())
-                            .filter(window -> gone.isErased(window, row))
+                            .filter(window -> gone.namesErased(window, row))
                             .isPresent();
         } catch (IOException | DateTimeException e) {
             return false;
@@ -235,7 +235,7 @@ public final class Store implements AutoCloseable {
             for (WindowPlan window : plan.windows()) {
                 rowsOf(window).dropLanded(window, files.getOrDefault(window.name(), List.of()), look);
                 if (rowsOf(window).hasChanges()) {
-                    earliestOpen.put(window.name(), rowsOf(window).write(transaction));
+                    earliestOpen.put(window.name(), rowsOf(window).write(window, gone, transaction));
                 }
             }
             synchronized (lock) {
@@ -248,8 +248,9 @@ public final class Store implements AutoCloseable {
 
     /** The next publishing writes the change. */
     private void dropGone() {
-        try (Look look = new Look(database.begin(), cache.new Lease(), index, view, () -> {})) {
-            plan.windows().forEach(window -> rowsOf(window).dropGone(window, gone, look));
+        try (Transaction transaction = database.begin()) {
+            plan.windows().forEach(window -> rowsOf(window).dropGone(window, gone, transaction));
+            transaction.commit();
         }
         moreAreGone = false;
     }

@@ -26,7 +26,7 @@ class HistoryIT {
             ChildProcess dev = cli.startDev("--config", "config.yaml", "--timeout", "1s", "--lateness", "1s");
             try (Pipeline pipeline = cli.connect()) {
                 assertThat(cli.run("backfill", "--history", "events.jsonl").err())
-                        .contains("2 events are stamped at or after history.from", "1 sessions of 1 events");
+                        .contains("2 events are stamped at or after history.from", "1 session of 1 event;");
                 cli.run("send", "events.jsonl");
                 await().atMost(Cli.PATIENCE)
                         .until(() -> Cli.rows(pipeline, "sessions").size() == 3);

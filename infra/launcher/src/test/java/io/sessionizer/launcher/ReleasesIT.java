@@ -53,7 +53,7 @@ class ReleasesIT {
                 assertThat(Cli.rows(pipeline, "events"))
                         .extracting("message_id")
                         .containsExactly("m1", "m2", "m4", "m5", "m9");
-                assertThat(Cli.rows(pipeline, "rejected")).extracting("reason").containsExactly("no_identity");
+                assertThat(Cli.rows(pipeline, "rejected")).extracting("reason").containsExactly("not_json");
                 assertThat(Cli.rows(pipeline, "daily")).isNotEmpty();
             }
         }

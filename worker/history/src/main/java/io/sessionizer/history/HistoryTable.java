@@ -8,12 +8,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.RewriteManifests;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.util.PropertyUtil;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One table of history. Threads may share it. */
 public final class HistoryTable {
+    private static final Logger LOG = LoggerFactory.getLogger(HistoryTable.class);
     private static final String CLOSED_BEFORE = "sessionizer.closed-before";
 
     private final Table table;
@@ -47,11 +52,21 @@ public final class HistoryTable {
         return new Revision(table);
     }
 
-    /** As {@link #revise}, but no writer that began earlier can still commit, and so add the same rows. */
-    public Revision reviseAlone() {
+    /** No writer that began before this call can commit after it. A lander simply starts again. */
+    public void fenceEarlierWriters() {
         table.refresh();
         Fence.raise(table, Fence.newTicket(table));
-        return revise();
+    }
+
+    /** Planning a query reads every manifest, so they should be few. */
+    public void mergeManifests() {
+        RewriteManifests rewrite = table.rewriteManifests().clusterBy(file -> 0);
+        rewrite.validateWith(ancestry -> LandedPositions.advance(rewrite, ancestry, Map.of()));
+        try {
+            rewrite.commit();
+        } catch (ValidationException e) {
+            LOG.debug("A landing has merged the manifests meanwhile", e);
+        }
     }
 
     /** Says that rows before this time may have been removed since they landed, so nobody should wait to see them. */

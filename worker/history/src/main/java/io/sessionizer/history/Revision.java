@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A change to rows that a table already holds, made in one commit. Rows that land meanwhile are left alone. Rows have
- * the columns of the base's shape, and those of one day should come together. For one thread at a time.
+ * the columns of the base's shape. For one thread at a time.
  */
 public final class Revision implements AutoCloseable {
     /** What becomes of a row. It may change the row itself. */
@@ -38,7 +38,13 @@ public final class Revision implements AutoCloseable {
     Revision(Table table) {
         this.table = table;
         this.base = new TableVersion(table);
-        this.landing = new Landing(table, base.shape()).withDaysInTurn();
+        this.landing = new Landing(table, base.shape());
+    }
+
+    /** As {@link Landing#withDaysInTurn}. */
+    public Revision withDaysInTurn() {
+        landing.withDaysInTurn();
+        return this;
     }
 
     public TableVersion base() {

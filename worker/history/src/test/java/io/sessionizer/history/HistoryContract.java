@@ -174,7 +174,7 @@ abstract class HistoryContract {
         assertThat(dataFiles()).hasSize(14 + 2 + 11);
 
         assertThat(Expiry.sparingReaders(table.iceberg(), now + 2 * Expiry.READERS_GRACE.toMillis()))
-                .isEqualTo(2);
+                .isEqualTo(3);
         assertThat(dataFiles()).hasSize(2 + 11);
         assertThat(table.landedPositions()).isEqualTo(Map.of(0, 24L));
         assertThat(ids(table)).isEqualTo(LongStream.rangeClosed(0, 24).boxed().toList());

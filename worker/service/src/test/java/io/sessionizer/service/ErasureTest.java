@@ -12,6 +12,7 @@ import io.sessionizer.testparts.Clicks;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -178,5 +179,27 @@ class ErasureTest {
                                 + Decoded.folder(parts.folder.resolve("registry"))
                                 + Decoded.redis(parts.pipeline),
                         text -> true);
+    }
+
+    @Test
+    void anImportThatIsRunAgainAfterErasuresStillFindsItsEvents() throws Exception {
+        List<Click> older =
+                inOrder(THEIRS, NEIGHBOURS, List.of(click("n5", null, "desk", 0), click("n6", "clerk", "desk", 1)))
+                        .stream()
+                        .map(click ->
+                                click.at(click.timestamp() - Duration.ofDays(30).toMillis()))
+                        .toList();
+        List<String> said = new ArrayList<>();
+        HistoryBackfill backfill = new HistoryBackfill(parts.pipeline, parts.config(), said::add);
+        backfill.fromFiles(List.of(parts.fileOf(older)), false, bytes -> {});
+        erase(VICTIM, false);
+        erase("desk", true);
+
+        backfill.fromFiles(List.of(parts.fileOf(older)), false, bytes -> {});
+
+        assertThat(said).last().asString().contains("exactly these events");
+        assertThat(parts.rows("events"))
+                .extracting("message_id")
+                .containsExactlyInAnyOrder("n1", "n2", "n3", "n4", "n5", "n6");
     }
 }

@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -148,6 +149,12 @@ class HistoryBackfillTest {
                 .hasMessageContainingAll("from 2026-08-02T00:00:00Z until 2026-08-03T00:00:00Z", "--replace");
         assertThat(parts.sessions()).isEqualTo(expected(TIMEOUT, List.of(BEFORE)));
 
+        List<Click> withAStray = Stream.concat(
+                        corrected.stream(), Stream.of(corrected.get(0).at(0)))
+                .toList();
+        assertThatThrownBy(() -> importFile(withAStray, true))
+                .hasMessageContaining("have nothing on the day of 2026-08-01");
+
         importFile(corrected, true);
         List<Click> kept = BEFORE.stream()
                 .filter(click -> !secondDay.holds(click.timestamp()) || click.product() > 2)
@@ -180,6 +187,7 @@ class HistoryBackfillTest {
                 .hasMessageContaining("start it with this config first");
         assertThatThrownBy(() -> backfill("history: null").fromFiles(List.of(), false, bytes -> {}))
                 .hasMessageContaining("needs history.from");
+        assertThat(parts.pipeline.plans().latest().orElseThrow().version()).isOne();
     }
 
     @Test

@@ -276,7 +276,7 @@ class ServiceFaultsTest {
         await().atMost(PATIENCE).until(() -> parts.pipeline.state().progress().clock() > 0);
         parts.stopWorker();
         parts.hub.createHub(Hubs.SHARDS, HubSpec.of(3).withRetention(Duration.ofHours(1)));
-        parts.pipeline.hubs().publish(new Packs(new Sharding(3), 0).build(PackHeader.ofHandOffs(1), true));
+        parts.pipeline.hubs().publish(new Packs(new Sharding(3), 0).build(PackHeader.ofHandOffs(1, 0), true));
         parts.now.addAndGet(Duration.ofHours(5).toMillis());
         await().atMost(PATIENCE)
                 .until(() -> parts.pipeline.hubs().describePartitions(Hubs.SHARDS).values().stream()

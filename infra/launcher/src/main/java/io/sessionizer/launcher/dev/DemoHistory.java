@@ -6,7 +6,6 @@ import io.sessionizer.launcher.dev.DemoShop.Sent;
 import io.sessionizer.service.backfill.Backfill;
 import io.sessionizer.service.config.Config;
 import io.sessionizer.service.connect.Pipeline;
-import io.sessionizer.service.erased.Marks;
 import io.sessionizer.service.event.Event;
 import io.sessionizer.service.event.Parsed;
 import io.sessionizer.service.event.Rejection;
@@ -52,7 +51,7 @@ final class DemoHistory {
         Plan plan = Plan.of(config);
         List<Sent> sent = visitsUntil(System.currentTimeMillis());
         Path file = Files.createTempFile("sessionizer-demo", ".jsonl");
-        try (HistoryOutput output = new HistoryOutput(pipeline, plan.windows(), Marks.NONE)) {
+        try (HistoryOutput output = new HistoryOutput(pipeline, plan.windows())) {
             Files.write(file, sent.stream().map(Sent::text).toList());
             if (new Backfill(plan, plan.windows(), output)
                     .run(List.of(file.toString()), bytes -> {})

@@ -30,7 +30,7 @@ public final class Compaction {
         int replaced = 0;
         Set<Integer> daysDone = new HashSet<>();
         while (true) {
-            try (Revision revision = table.revise()) {
+            try (Revision revision = table.revise().withDaysInTurn()) {
                 int files = 0;
                 long bytes = 0;
                 for (List<DataFile> day : daysToCompact(revision.base(), warehouse)) {
@@ -43,6 +43,9 @@ public final class Compaction {
                     }
                 }
                 if (files == 0) {
+                    if (replaced > 0) {
+                        table.mergeManifests();
+                    }
                     return replaced;
                 }
                 revision.commitSameRows();

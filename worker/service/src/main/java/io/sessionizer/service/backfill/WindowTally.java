@@ -23,11 +23,13 @@ public final class WindowTally {
     public String describe(WindowPlan window, long usable) {
         return String.format(
                 Locale.ROOT,
-                "%s: %,d %s of %,d events; %,d duplicates, %,d filtered out.",
+                "%s: %,d %s%s of %,d event%s; %,d duplicates, %,d filtered out.",
                 window.name(),
                 rows.sum(),
-                window.isSession() ? "sessions" : "windows",
+                window.isSession() ? "session" : "window",
+                rows.sum() == 1 ? "" : "s",
                 counted.sum(),
+                counted.sum() == 1 ? "" : "s",
                 duplicates.sum(),
                 usable - counted.sum() - duplicates.sum());
     }

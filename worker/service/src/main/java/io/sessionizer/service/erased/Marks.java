@@ -3,6 +3,7 @@ package io.sessionizer.service.erased;
 import com.google.common.base.Splitter;
 import io.sessionizer.history.Span;
 import io.sessionizer.service.event.Event;
+import io.sessionizer.service.event.Parsed;
 import io.sessionizer.service.event.Slice;
 import io.sessionizer.service.plan.Plan;
 import io.sessionizer.windows.Origin;
@@ -51,21 +52,29 @@ public final class Marks {
     }
 
     /** What has a user is that user's, whatever its device. */
-    public Optional<Mark> ofOwner(@Nullable String user, @Nullable String device, Span during) {
-        return user != null
-                ? find(user, during, Mark.Kind.USER)
-                : find(device, during, Mark.Kind.DEVICE, Mark.Kind.VISIT);
-    }
-
-    public boolean covers(Event event) {
-        return event.timestamp() < until
-                && ofOwner(event.userId(), event.anonymousId(), Span.at(event.timestamp()))
-                        .isPresent();
+    public Optional<Mark> ofEvent(Event event) {
+        if (event.timestamp() >= until) {
+            return Optional.empty();
+        }
+        return event.userId() != null
+                ? find(event.userId(), Span.at(event.timestamp()), Mark.Kind.USER)
+                : find(event.anonymousId(), Span.at(event.timestamp()), Mark.Kind.DEVICE, Mark.Kind.VISIT);
     }
 
     /** The mark of a customer whose id this value is. */
-    public Optional<Mark> ofValue(Object value) {
-        return find(value.toString(), Span.ALWAYS, Mark.Kind.USER, Mark.Kind.DEVICE);
+    public Optional<Mark> ofValue(Object value, Span during) {
+        return find(value.toString(), during, Mark.Kind.USER, Mark.Kind.DEVICE);
+    }
+
+    /** A column's value with no customer's id in it. */
+    public @Nullable Object without(@Nullable Object value, Span during) {
+        if (value instanceof List<?> list) {
+            return list.stream()
+                    .filter(element ->
+                            element == null || ofValue(element, during).isEmpty())
+                    .toList();
+        }
+        return value == null || ofValue(value, during).isPresent() ? null : value;
     }
 
     /** Rejected input may have no time. It is its sender's if that can be read, and otherwise anyone's whom it names. */
@@ -73,17 +82,19 @@ public final class Marks {
         if (isEmpty()) {
             return Optional.empty();
         }
-        if (plan.idReader().read(payload, arrival, Origin.NOWHERE) instanceof Event sent
-                && (sent.userId() != null || sent.anonymousId() != null)) {
+        Parsed parsed = plan.idReader().read(payload, arrival, Origin.NOWHERE);
+        if (parsed instanceof Event sent && (sent.userId() != null || sent.anonymousId() != null)) {
             return sent.userId() != null
                     ? find(sent.userId(), Span.ALWAYS, Mark.Kind.USER)
                     : find(sent.anonymousId(), Span.ALWAYS, Mark.Kind.DEVICE)
                             .or(() -> find(sent.anonymousId(), Span.at(arrival), Mark.Kind.VISIT));
         }
         String text = payload.toString();
-        return Stream.concat(Splitter.on('"').splitToStream(text), BETWEEN_WORDS.splitAsStream(text))
+        return Stream.concat(
+                        Splitter.on('"').splitToStream(text),
+                        parsed instanceof Event ? Stream.empty() : BETWEEN_WORDS.splitAsStream(text))
                 .distinct()
-                .flatMap(word -> ofValue(word).stream())
+                .flatMap(word -> ofValue(word, Span.ALWAYS).stream())
                 .findFirst();
     }
 }

@@ -43,10 +43,12 @@ public final class Tombstones {
         this.hash = Hashing.hmacSha256(secret);
     }
 
-    /** Returns how many there are afterwards. A mark that is stored twice does no harm. */
+    /** Returns how many there are afterwards. A mark that is there already is not stored again. */
     public int add(List<Mark> marks) {
+        count();
         Deque<Mark> unstored = marks.stream()
                 .map(mark -> new Mark(mark.kind(), disguise(mark.id()), mark.span()))
+                .filter(mark -> numbered(mark.id()).map(Numbered::mark).noneMatch(mark::equals))
                 .collect(Collectors.toCollection(ArrayDeque::new));
         while (!unstored.isEmpty()) {
             Set<Mark> stored = Set.copyOf(parse(registry.update(
@@ -78,7 +80,12 @@ public final class Tombstones {
         return known;
     }
 
-    public synchronized Marks first(int count) {
+    public Marks first(int count) {
+        return between(0, count);
+    }
+
+    /** Those of the first {@code count} that are not among the first {@code skipped}. */
+    public synchronized Marks between(int skipped, int count) {
         if (count > known && count > count()) {
             throw new IllegalStateException("tombstone " + count
                     + " is not in this pipeline's storage; were its hubs or Redis used by another?");
@@ -86,11 +93,14 @@ public final class Tombstones {
         return count == 0
                 ? Marks.NONE
                 : new Marks(
-                        id -> Stream.ofNullable(byHash.get(disguise(id)))
-                                .flatMap(Queue::stream)
-                                .filter(each -> each.number() < count)
+                        id -> numbered(disguise(id))
+                                .filter(each -> skipped <= each.number() && each.number() < count)
                                 .map(Numbered::mark),
                         until);
+    }
+
+    private Stream<Numbered> numbered(String hashed) {
+        return Stream.ofNullable(byHash.get(hashed)).flatMap(Queue::stream);
     }
 
     private String disguise(String id) {

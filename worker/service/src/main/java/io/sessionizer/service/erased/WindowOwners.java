@@ -1,49 +1,59 @@
 package io.sessionizer.service.erased;
 
 import io.sessionizer.history.Span;
+import io.sessionizer.service.event.StandardField;
 import io.sessionizer.service.plan.WindowPlan;
 import io.sessionizer.windows.row.Column;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Tells whose one window's rows are. A row that many share is nobody's, but its aggregates may show an id. */
 public final class WindowOwners {
     private final WindowPlan window;
-    private final List<Column> keyColumns;
-    private final List<Integer> idParts;
+    private final List<Integer> userParts;
+    private final List<Integer> deviceParts;
+    private final List<Column> showingIds;
 
     public WindowOwners(WindowPlan window) {
         this.window = window;
-        this.keyColumns = window.rows().keyColumns();
-        this.idParts = window.key().partsThat(window.rows()::readsIdentity);
+        this.userParts = window.key().partsThat(text -> window.rows().reads(StandardField.USER_ID, text));
+        this.deviceParts = window.key().partsThat(text -> window.rows().reads(StandardField.ANONYMOUS_ID, text));
+        this.showingIds = window.table().columns().stream()
+                .filter(column -> window.rows().showsIdentity(column.name()))
+                .toList();
     }
 
-    /** The columns whose values {@link #markOf} takes. They are also the parts of a key. */
-    public List<Column> keyColumns() {
-        return keyColumns;
-    }
-
-    /** The mark under which a row with this key and these bounds must go. */
+    /** The mark under which a row must go, given the values of its key columns, and its bounds. */
     public Optional<Mark> markOf(Marks marks, List<? extends @Nullable Object> key, long start, long end) {
-        Span span = window.spanOf(start, end);
-        if (window.key().hasIdentity()) {
-            String user = (String) key.get(window.key().anonymousPart() - 1);
-            String device = (String) key.get(window.key().anonymousPart());
-            // Where logins are followed, a user's visits are in the user's own rows.
-            return user == null && window.key().followsLogins()
-                    ? marks.find(device, span, Mark.Kind.DEVICE)
-                    : marks.ofOwner(user, device, span);
-        }
-        return idParts.stream()
-                .flatMap(part -> marks.find((String) key.get(part), span, Mark.Kind.values()).stream())
-                .findFirst();
+        // Where logins are followed, a user's visits end up in the user's own rows.
+        return window.key().followsLogins()
+                ? find(marks, key, window.spanOf(start, end), Mark.Kind.DEVICE)
+                : markOfAnnounced(marks, key, start, end);
+    }
+
+    /** The same for a row as it was announced, which may have been before its user logged in. */
+    public Optional<Mark> markOfAnnounced(Marks marks, List<? extends @Nullable Object> key, long start, long end) {
+        return find(marks, key, window.spanOf(start, end), Mark.Kind.DEVICE, Mark.Kind.VISIT);
     }
 
     /** The aggregates and fields that may hold a customer's id. */
     public List<Column> showingIds() {
-        return window.table().columns().stream()
-                .filter(column -> window.rows().showsIdentity(column.name()))
-                .toList();
+        return showingIds;
+    }
+
+    private Optional<Mark> find(Marks marks, List<? extends @Nullable Object> key, Span span, Mark.Kind... ofDevices) {
+        if (window.key().hasIdentity()) {
+            String user = (String) key.get(window.key().anonymousPart() - 1);
+            return user != null
+                    ? marks.find(user, span, Mark.Kind.USER)
+                    : marks.find((String) key.get(window.key().anonymousPart()), span, ofDevices);
+        }
+        return Stream.concat(
+                        userParts.stream().map(part -> marks.find((String) key.get(part), span, Mark.Kind.USER)),
+                        deviceParts.stream().map(part -> marks.find((String) key.get(part), span, ofDevices)))
+                .flatMap(Optional::stream)
+                .findFirst();
     }
 }

@@ -8,15 +8,17 @@ import io.sessionizer.service.connect.Pipeline;
 import io.sessionizer.service.erased.Mark;
 import io.sessionizer.service.event.EventReader;
 import io.sessionizer.service.event.Slice;
+import io.sessionizer.service.hub.Hubs;
+import io.sessionizer.service.hub.Outgoing;
 import io.sessionizer.service.land.Drain;
 import io.sessionizer.service.pack.PackHeader;
 import io.sessionizer.service.pack.PackedEvent;
 import io.sessionizer.service.pack.Packs;
+import io.sessionizer.service.pack.Sharding;
 import io.sessionizer.service.plan.Plan;
 import io.sessionizer.service.rows.Tables;
 import io.sessionizer.service.state.PipelineProgress;
 import io.sessionizer.service.state.RedisShard;
-import io.sessionizer.service.state.ShardProgress;
 import io.sessionizer.service.upkeep.Turn;
 import io.sessionizer.windows.Origin;
 import io.sessionizer.windows.bytes.ByteWriter;
@@ -63,17 +65,17 @@ public final class Eraser {
     private List<Receipt> erase(List<Erasures.Request> requests) throws InterruptedException {
         awaitInputSoFar();
         // An event that has arrived may be stamped a little ahead.
-        Span span = Span.before(
-                Math.max(System.currentTimeMillis(), pipeline.state().progress().hubTime())
-                        + EventReader.MAX_AHEAD_MILLIS);
-        Function<Erasures.Request, Mark> markOf =
-                request -> new Mark(request.anonymous() ? Mark.Kind.DEVICE : Mark.Kind.USER, request.customer(), span);
+        Function<Erasures.Request, Mark> markOf = request -> new Mark(
+                request.anonymous() ? Mark.Kind.DEVICE : Mark.Kind.USER,
+                request.customer(),
+                Span.before(request.at() + EventReader.MAX_AHEAD_MILLIS));
         List<Mark> customers = requests.stream().map(markOf).distinct().toList();
 
-        purgeShards(customers);
+        int tombstones = purgeShards(customers);
         Plan plan = pipeline.plans().latest().orElseThrow();
+        Tables.existing(pipeline.history(), plan).forEach(HistoryTable::fenceEarlierWriters);
         Footprint found = new Footprint(pipeline.history(), plan, customers);
-        purgeShards(found.visits());
+        tombstones = found.visits().isEmpty() ? tombstones : purgeShards(found.visits());
         Map<Mark, Receipt.Removed> removed = new HistoryEraser(pipeline.history(), plan, found).removeAll();
 
         Thread.sleep(FOR_QUERIES_TO_MOVE_ON.toMillis());
@@ -81,7 +83,7 @@ public final class Eraser {
             Expiry.allButCurrent(table.iceberg());
             new Orphans(table.iceberg(), pipeline.warehouse()).deleteAllWithRows();
         }
-        awaitNewSnapshots();
+        awaitSnapshotsWith(tombstones);
         long now = System.currentTimeMillis();
         return requests.stream()
                 .map(request ->
@@ -92,12 +94,7 @@ public final class Eraser {
     /** A login that is still on the hub decides whose the anonymous events before it are. */
     private void awaitInputSoFar() throws InterruptedException {
         String input = pipeline.plans().latest().orElseThrow().input().hub();
-        Map<Integer, Long> ends = Map.copyOf(pipeline.hubs()
-                .lastSequences(
-                        input,
-                        IntStream.range(0, pipeline.hubs().partitionCount(input))
-                                .boxed()
-                                .toList()));
+        Map<Integer, Long> ends = pipeline.hubs().lastSequences(input);
         waitUntil(() -> {
             PipelineProgress progress = pipeline.state().progress();
             return ends.entrySet().stream()
@@ -105,31 +102,33 @@ public final class Eraser {
         });
     }
 
-    /** It goes through each shard's log, so that a replay purges at the same point. Then history gets what was theirs. */
-    private void purgeShards(List<Mark> marks) throws InterruptedException {
-        if (marks.isEmpty()) {
-            return;
-        }
+    /** It goes through each shard's log, so that a replay purges at the same point. Then history gets what was theirs. Returns how many tombstones there are. */
+    private int purgeShards(List<Mark> marks) throws InterruptedException {
         int tombstones = pipeline.tombstones().add(marks);
-        Packs packs = new Packs(pipeline.sharding(), 0);
+        pipeline.hubs().publish(packsOf(marks, tombstones, pipeline.sharding()));
+        Map<Integer, Long> purgedAt = pipeline.hubs().lastSequences(Hubs.SHARDS);
+        waitUntil(() -> pipeline.state().shards().stream()
+                .allMatch(shard ->
+                        shard.base().progress().position().sequence() >= purgedAt.getOrDefault(shard.shard(), -1L)));
+        // Now the logs also have every hand-off that was under way.
+        Map<Integer, Long> ends = pipeline.hubs().lastSequences(Hubs.SHARDS);
+        Drain.through(pipeline, shard -> ends.getOrDefault(shard, -1L));
+        return tombstones;
+    }
+
+    public static List<Outgoing> packsOf(List<Mark> marks, int tombstones, Sharding sharding) {
+        Packs packs = new Packs(sharding, 0);
         for (Mark mark : marks) {
             ByteWriter bytes = new ByteWriter();
             mark.write(bytes);
-            IntStream.range(0, pipeline.sharding().shards())
+            IntStream.range(0, sharding.shards())
                     .forEach(shard ->
                             packs.add(shard, new PackedEvent(Origin.NOWHERE, 0, false, Slice.of(bytes.toBytes()))));
         }
-        pipeline.hubs().publish(packs.build(PackHeader.ofErasure(tombstones), false));
-        waitUntil(() ->
-                pipeline.state().progress().shards().stream().allMatch(shard -> shard.tombstones() >= tombstones));
-        Drain.allShards(pipeline.state(), pipeline.history(), pipeline.plans());
+        return packs.build(PackHeader.ofErasure(tombstones), false);
     }
 
-    private void awaitNewSnapshots() throws InterruptedException {
-        int tombstones = pipeline.state().progress().shards().stream()
-                .mapToInt(ShardProgress::tombstones)
-                .max()
-                .orElseThrow();
+    private void awaitSnapshotsWith(int tombstones) throws InterruptedException {
         for (RedisShard shard : pipeline.state().shards()) {
             waitUntil(() -> pipeline.snapshots()
                     .latest(shard.shard())

@@ -61,13 +61,13 @@ final class HistoryEraser {
     }
 
     private void removeEvents() {
-        try (Revision revision = history.table(EventRows.TABLE).revise()) {
+        try (Revision revision = history.table(EventRows.TABLE).revise().withDaysInTurn()) {
             TableShape shape = revision.base().shape();
             int[] at = Stream.of("user_id", "anonymous_id", "session_id", "timestamp")
                     .mapToInt(shape::indexOf)
                     .toArray();
             revision.base().filesDuring(Span.ALWAYS).stream()
-                    .filter(footprint::hasEventsIn)
+                    .filter(footprint::mayHaveEventsIn)
                     .forEach(file -> revision.edit(
                             file,
                             row -> count(
@@ -84,7 +84,7 @@ final class HistoryEraser {
     }
 
     private void removeRejected() {
-        try (Revision revision = history.table(RejectedRows.TABLE).revise()) {
+        try (Revision revision = history.table(RejectedRows.TABLE).revise().withDaysInTurn()) {
             TableShape shape = revision.base().shape();
             int payload = shape.indexOf("payload");
             int arrival = shape.indexOf("arrived_at");
@@ -100,7 +100,7 @@ final class HistoryEraser {
 
     private void removeRows(WindowPlan window) {
         history.existing(window.name()).ifPresent(table -> {
-            try (Revision revision = table.revise()) {
+            try (Revision revision = table.revise().withDaysInTurn()) {
                 TableShape shape = revision.base().shape();
                 WindowOwners whose = new WindowOwners(window);
                 List<Column> showingIds = plan.versions()
@@ -109,7 +109,10 @@ final class HistoryEraser {
                         .distinct()
                         .filter(shape.columns()::contains)
                         .toList();
-                List<Column> probed = Stream.of(shape.select("started_at", "ended_at"), whose.keyColumns(), showingIds)
+                List<Column> probed = Stream.of(
+                                shape.select("started_at", "ended_at"),
+                                window.rows().keyColumns(),
+                                showingIds)
                         .flatMap(List::stream)
                         .toList();
                 int firstShown = probed.size() - showingIds.size();
@@ -123,9 +126,12 @@ final class HistoryEraser {
                         probed,
                         row -> owner.apply(row).isPresent()
                                 || IntStream.range(firstShown, row.length)
-                                        .anyMatch(i -> !Objects.equals(row[i], withoutIds(row[i]))),
+                                        .anyMatch(i -> !Objects.equals(
+                                                row[i], marks.without(row[i], Span.at((Long) requireNonNull(row[0]))))),
                         row -> {
-                            IntStream.range(firstShown, at.length).forEach(i -> row[at[i]] = withoutIds(row[at[i]]));
+                            IntStream.range(firstShown, at.length)
+                                    .forEach(i -> row[at[i]] =
+                                            marks.without(row[at[i]], Span.at((Long) requireNonNull(row[at[0]]))));
                             return count(
                                             owner.apply(IntStream.of(at)
                                                     .mapToObj(i -> row[i])
@@ -137,15 +143,6 @@ final class HistoryEraser {
                 revision.commit();
             }
         });
-    }
-
-    private @Nullable Object withoutIds(@Nullable Object value) {
-        if (value instanceof List<?> list) {
-            return list.stream()
-                    .filter(element -> element == null || marks.ofValue(element).isEmpty())
-                    .toList();
-        }
-        return value == null || marks.ofValue(value).isPresent() ? null : value;
     }
 
     /** Returns whether there is a mark. */

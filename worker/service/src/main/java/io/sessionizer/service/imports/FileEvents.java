@@ -1,7 +1,9 @@
 package io.sessionizer.service.imports;
 
+import com.google.common.collect.Iterables;
 import io.sessionizer.history.Span;
 import io.sessionizer.service.backfill.Backfill;
+import io.sessionizer.service.erased.Mark;
 import io.sessionizer.service.erased.Marks;
 import io.sessionizer.service.ingest.EventHandler;
 import io.sessionizer.service.ingest.FileScan;
@@ -10,8 +12,10 @@ import io.sessionizer.windows.TumblingShape;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.atomic.LongAccumulator;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
 
 /** The files' events that are history's to take: those before {@code history.from}, but for erased customers'. */
@@ -19,8 +23,7 @@ final class FileEvents implements Backfill.Source {
     private final FileScan scan;
     private final Plan plan;
     private final Marks erased;
-    private final LongAccumulator first = new LongAccumulator(Math::min, Long.MAX_VALUE);
-    private final LongAccumulator last = new LongAccumulator(Math::max, Long.MIN_VALUE);
+    private final Set<Span> days = ConcurrentHashMap.newKeySet();
     private final LongAdder afterCut = new LongAdder();
 
     FileEvents(FileScan scan, Plan plan, Marks erased) {
@@ -31,31 +34,46 @@ final class FileEvents implements Backfill.Source {
 
     @Override
     public void run(EventHandler handler) throws IOException {
+        Span[] today = {new Span(0, 0)};
         scan.run((event, keys, sent) -> {
             if (event.timestamp() >= plan.history().from()) {
                 afterCut.increment();
                 return;
             }
-            first.accumulate(event.timestamp());
-            last.accumulate(event.timestamp());
-            if (!erased.covers(event)) {
+            if (!today[0].holds(event.timestamp())) {
+                today[0] = dayOf(event.timestamp());
+                days.add(today[0]);
+            }
+            Mark.Kind mark = erased.ofEvent(event).map(Mark::kind).orElse(null);
+            if (mark == null) {
                 handler.accept(event, keys, sent);
-            } else if (event.userId() != null) {
-                // A login still makes its visit's anonymous events the erased user's, and so takes them out with it.
+            } else if (mark != Mark.Kind.VISIT) {
+                // The login rule decides whose it is, and whose the anonymous events around it are. The output then
+                // leaves them out.
+                boolean homeDecides = plan.windows()
+                        .get(Iterables.indexOf(Arrays.asList(keys), Objects::nonNull))
+                        .key()
+                        .isDevice(event);
                 Arrays.setAll(keys, i -> plan.windows().get(i).key().isDevice(event) ? keys[i] : null);
-                handler.accept(event, keys, sent.asHome(false));
+                handler.accept(event, keys, sent.asHome(homeDecides));
             }
         });
     }
 
-    /** The whole days that the events fall in, up to the cut. */
+    /** From the first day that has an event to the last, and no further than the cut. */
     Optional<Span> days() {
+        return days.stream().reduce(Span::with);
+    }
+
+    boolean haveDayOf(long timestamp) {
+        return days.contains(dayOf(timestamp));
+    }
+
+    private Span dayOf(long timestamp) {
         TumblingShape day = new TumblingShape(Duration.ofDays(1).toMillis(), plan.zone());
-        return first.get() > last.get()
-                ? Optional.empty()
-                : Optional.of(new Span(
-                        day.startFor(first.get()),
-                        Math.min(day.endFor(last.get()), plan.history().from())));
+        return new Span(
+                day.startFor(timestamp),
+                Math.min(day.endFor(timestamp), plan.history().from()));
     }
 
     long afterCut() {

@@ -12,10 +12,9 @@ import io.sessionizer.windows.Key;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import org.apache.iceberg.DataFile;
 import org.jspecify.annotations.Nullable;
 
@@ -24,10 +23,21 @@ import org.jspecify.annotations.Nullable;
  * have events outside it, which must be counted again too, while their neighbours in rows that stay must not.
  */
 final class Gap {
+    private static final class Overhang {
+        final Span span;
+
+        /** Whether events carry its id. They do not in a second window, or if a backfill was killed between two tables. */
+        boolean named;
+
+        Overhang(Span span) {
+            this.span = span;
+        }
+    }
+
     private final WindowPlan window;
     private final Span span;
-    private final Map<Key, List<Span>> overhangs = new HashMap<>();
-    private final Set<String> sessionIds = new HashSet<>();
+    private final Map<Key, List<Overhang>> byKey = new HashMap<>();
+    private final Map<String, Overhang> byId = new HashMap<>();
     private Span reach;
 
     /** Removes the rows. */
@@ -58,15 +68,15 @@ final class Gap {
 
     private void noteOverhang(@Nullable Object[] row, Span own, TableShape shape) {
         reach = reach.with(own);
+        Overhang overhang = new Overhang(own);
         window.key()
                 .keysIn(window.rows().keyColumns().stream()
                         .map(column -> row[shape.indexOf(column.name())])
                         .toList())
-                .forEach(key -> overhangs
-                        .computeIfAbsent(key, unused -> new ArrayList<>(1))
-                        .add(own));
-        sessionIds.add((String) row[shape.indexOf("session_id")]);
-        ((List<?>) requireNonNull(row[shape.indexOf("merged_ids")])).forEach(id -> sessionIds.add((String) id));
+                .forEach(key ->
+                        byKey.computeIfAbsent(key, unused -> new ArrayList<>(1)).add(overhang));
+        byId.put((String) row[shape.indexOf("session_id")], overhang);
+        ((List<?>) requireNonNull(row[shape.indexOf("merged_ids")])).forEach(id -> byId.put((String) id, overhang));
     }
 
     /** The span, and all that overhangs it. */
@@ -74,15 +84,20 @@ final class Gap {
         return reach;
     }
 
-    /** {@code sessionId} is the one that the event has in this window, if history knows that. */
+    boolean overhangsIn(Span other) {
+        return !byId.isEmpty() && reach.overlaps(other) && !span.holds(other);
+    }
+
+    /** Must hear the session id of every event outside the span before {@link #takes} is asked. */
+    void noteNamed(@Nullable String sessionId) {
+        Optional.ofNullable(byId.get(sessionId)).ifPresent(overhang -> overhang.named = true);
+    }
+
+    /** An id is sure. A key cannot tell whether a login made an anonymous event a user's, so it comes second. */
     boolean takes(Event event, Key firstKey, @Nullable String sessionId) {
-        if (span.holds(event.timestamp())) {
-            return true;
-        }
-        // An anonymous event's key cannot tell whether a login made it a user's.
-        return (event.userId() == null && sessionId != null)
-                ? sessionIds.contains(sessionId)
-                : overhangs.getOrDefault(window.key().ownKey(firstKey, event), List.of()).stream()
-                        .anyMatch(own -> own.holds(event.timestamp()));
+        return span.holds(event.timestamp())
+                || byId.containsKey(sessionId)
+                || byKey.getOrDefault(window.key().ownKey(firstKey, event), List.of()).stream()
+                        .anyMatch(overhang -> !overhang.named && overhang.span.holds(event.timestamp()));
     }
 }

@@ -5,7 +5,6 @@ import io.sessionizer.history.Span;
 import io.sessionizer.service.backfill.Backfill;
 import io.sessionizer.service.config.Config;
 import io.sessionizer.service.connect.Pipeline;
-import io.sessionizer.service.erased.Marks;
 import io.sessionizer.service.event.EventReader;
 import io.sessionizer.service.ingest.FileReport;
 import io.sessionizer.service.ingest.FileScan;
@@ -46,18 +45,23 @@ public final class HistoryBackfill {
     /** Returns whether any event was usable. */
     public boolean fromFiles(List<String> files, boolean replace, LongConsumer onBytesRead)
             throws IOException, InterruptedException {
-        requireCut();
-        Plan plan = pipeline.plans().adopt(config);
+        Plan plan = pipeline.plans().preview(config);
+        requireCut(plan.history().from());
         try (Turn unused = Turn.take(pipeline.storage().registry(), "a backfill");
                 FileScan scan = new FileScan(files, plan, () -> EventReader.NO_ARRIVAL, onBytesRead)) {
-            Marks erased = pipeline.tombstones().first(pipeline.tombstones().count());
-            try (HistoryOutput output = new HistoryOutput(pipeline, plan.windows(), erased)) {
+
+            try (HistoryOutput output = new HistoryOutput(pipeline, plan.windows())) {
                 Unlanded unlanded = new Unlanded(pipeline, plan.windows(), output);
-                FileEvents fresh = new FileEvents(scan, plan, erased);
+                FileEvents fresh = new FileEvents(scan, plan, output.erased());
                 Supplier<StoredEvents> stored = Suppliers.memoize(() -> {
                     Span days = fresh.days().orElse(NEVER);
                     plan.windows().forEach(window -> requireLanded(window, days, unlanded));
-                    return new StoredEvents(plan, gaps(plan.windows(), window -> days, output), output.events(), days);
+                    return new StoredEvents(
+                            plan,
+                            gaps(plan.windows(), window -> days, output),
+                            output.events(),
+                            days,
+                            held -> requireCovered(held, fresh, days));
                 });
                 Backfill backfill = new Backfill(plan, plan.windows(), output);
                 backfill.run(scan.report(), List.of(() -> fresh, stored::get));
@@ -88,16 +92,17 @@ public final class HistoryBackfill {
     /** Rebuilds what is final of these windows from some time on, under the config. Returns whether there was any. */
     public boolean fromEvents(Function<Plan, List<WindowPlan>> chosen, ToLongFunction<Plan> from)
             throws IOException, InterruptedException {
-        Plan plan = pipeline.plans().adopt(config);
+        Plan plan = pipeline.plans().preview(config);
         List<WindowPlan> windows = chosen.apply(plan);
         long since = from.applyAsLong(plan);
         try (Turn unused = Turn.take(pipeline.storage().registry(), "a rebuild")) {
-            Drain.allShards(pipeline.state(), pipeline.history(), pipeline.plans());
-            try (HistoryOutput output = new HistoryOutput(pipeline, windows, Marks.NONE)) {
+            Drain.soFar(pipeline);
+            try (HistoryOutput output = new HistoryOutput(pipeline, windows)) {
                 Unlanded unlanded = new Unlanded(pipeline, windows, output);
                 Function<WindowPlan, Span> spans = window ->
                         unlanded.settledSince(window, since == Long.MIN_VALUE ? since : window.startFor(since));
-                StoredEvents stored = new StoredEvents(plan, gaps(windows, spans, output), output.events(), NEVER);
+                StoredEvents stored =
+                        new StoredEvents(plan, gaps(windows, spans, output), output.events(), NEVER, held -> {});
                 Backfill backfill = new Backfill(plan, windows, output);
                 FileReport report = new FileReport();
                 backfill.run(report, List.of(() -> stored));
@@ -126,12 +131,8 @@ public final class HistoryBackfill {
     }
 
     /** Unless the workers have the same cut, both would count the events between the two. */
-    private void requireCut() {
+    private void requireCut(long cut) {
         Optional<Plan> running = pipeline.plans().latest();
-        long cut = running.map(plan -> plan.next(config))
-                .orElseGet(() -> Plan.of(config))
-                .history()
-                .from();
         if (cut == HistoryPlan.NO_CUT) {
             throw new SetupException(
                     "--history needs history.from in the config: events stamped before it are backfill's, and the others the worker's");
@@ -151,6 +152,15 @@ public final class HistoryBackfill {
         });
     }
 
+    /** One event with a wrong date must not have months of history swapped for nothing. */
+    private static void requireCovered(long held, FileEvents files, Span days) {
+        if (!files.haveDayOf(held)) {
+            throw new SetupException(
+                    "the files reach %s, but have nothing on the day of %s, where history has events; nothing was changed. Look for an event with a wrong date, or give the days on either side in separate runs"
+                            .formatted(words(days), Instant.ofEpochMilli(held)));
+        }
+    }
+
     private boolean isNew(Digest held, Digest given, Span days) {
         if (held.count() > 0 && !held.sameAs(given)) {
             throw new SetupException(String.format(
@@ -166,7 +176,8 @@ public final class HistoryBackfill {
         return held.count() == 0;
     }
 
-    private static void commit(HistoryOutput output, List<WindowPlan> windows, Function<WindowPlan, Span> replaced) {
+    private void commit(HistoryOutput output, List<WindowPlan> windows, Function<WindowPlan, Span> replaced) {
+        pipeline.plans().adopt(config);
         windows.stream()
                 .filter(window -> !replaced.apply(window).equals(NEVER))
                 .forEach(window -> output.historyOf(window)

@@ -51,18 +51,24 @@ public final class HistoryOutput implements Output, AutoCloseable {
     private final Consumer<@Nullable Object[]> addEvent;
     private final Digest fromFiles = new Digest();
 
-    /** {@code erased} are left out. */
-    public HistoryOutput(Pipeline pipeline, List<WindowPlan> windows, Marks erased) {
+    public HistoryOutput(Pipeline pipeline, List<WindowPlan> windows) {
         this.pipeline = pipeline;
-        this.erased = erased;
         for (WindowPlan window : windows) {
             HistoryTable table = pipeline.history().table(window.table());
-            Revision revision = table.reviseAlone();
+            Revision revision = reviseAlone(table).withDaysInTurn();
             tables.put(window, new Table(table, revision, revision.adderOf(window.table()), new WindowOwners(window)));
         }
         // Last, because events land first: it then has every event of the rows above.
-        events = pipeline.history().table(EventRows.TABLE).reviseAlone();
+        events = reviseAlone(pipeline.history().table(EventRows.TABLE));
         addEvent = events.adderOf(EventRows.TABLE);
+        // An erasure that is not among these has yet to fence the revisions above.
+        erased = pipeline.tombstones().first(pipeline.tombstones().count());
+    }
+
+    /** Two backfills of the same days must not both find them empty. */
+    private static Revision reviseAlone(HistoryTable table) {
+        table.fenceEarlierWriters();
+        return table.revise();
     }
 
     @Override
@@ -132,6 +138,10 @@ public final class HistoryOutput implements Output, AutoCloseable {
 
     Revision events() {
         return events;
+    }
+
+    Marks erased() {
+        return erased;
     }
 
     Digest fromFiles() {

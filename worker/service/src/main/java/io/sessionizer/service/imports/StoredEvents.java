@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import org.apache.iceberg.DataFile;
 import org.jspecify.annotations.Nullable;
 
@@ -37,11 +38,13 @@ final class StoredEvents implements Backfill.Source {
     private final Revision revision;
     private final Consumer<@Nullable Object[]> copy;
     private final Span dropped;
+    private final LongConsumer onDropped;
     private final Digest ofDropped = new Digest();
     private final Queue<DataFile> unread;
 
     /** Events of the time {@code dropped} are neither counted nor copied, for files take their place. */
-    StoredEvents(Plan plan, Map<WindowPlan, Gap> gaps, Revision revision, Span dropped) {
+    StoredEvents(Plan plan, Map<WindowPlan, Gap> gaps, Revision revision, Span dropped, LongConsumer onDropped) {
+        this.onDropped = onDropped;
         this.plan = plan;
         this.gaps = gaps;
         this.revision = revision;
@@ -53,6 +56,11 @@ final class StoredEvents implements Backfill.Source {
                         .reduce(Span::with)
                         .orElseThrow()));
         unread.forEach(revision::remove);
+        gaps.values()
+                .forEach(gap -> unread.stream()
+                        .filter(file -> gap.overhangsIn(revision.base().spanOf(file)))
+                        .forEach(file -> revision.base()
+                                .read(file, TABLE.select("session_id"), row -> gap.noteNamed((String) row[0]))));
     }
 
     Digest dropped() {
@@ -66,6 +74,7 @@ final class StoredEvents implements Backfill.Source {
             revision.base().read(file, TABLE.columns(), row -> {
                 Slice payload = Slice.of((String) requireNonNull(row[PAYLOAD]));
                 if (dropped.holds(number(row, TIMESTAMP))) {
+                    onDropped.accept(number(row, TIMESTAMP));
                     ofDropped.add(payload);
                 } else if (!recount(row, payload, keys, handler)) {
                     synchronized (copy) {
@@ -90,10 +99,7 @@ final class StoredEvents implements Backfill.Source {
             Key key = window.key().of(event, ExpressionFailures.IGNORED);
             Gap gap = gaps.get(window);
             boolean home = key != null && !homeFound;
-            // The stored id is of the window that was first then, which is known only if none has come before it since.
-            boolean taken = key != null
-                    && gap != null
-                    && gap.takes(event, key, home && window.number() == 0 ? (String) row[SESSION_ID] : null);
+            boolean taken = key != null && gap != null && gap.takes(event, key, (String) row[SESSION_ID]);
             keys[i] = taken ? key : null;
             homeFound |= home;
             comesBack |= home && taken;

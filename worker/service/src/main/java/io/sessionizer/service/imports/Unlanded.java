@@ -37,7 +37,7 @@ final class Unlanded {
         clock = shards.stream().mapToLong(ShardProgress::pipelineClock).min().orElseThrow();
         new OpenWindows(pipeline.state(), pipeline.sharding(), pipeline.plans())
                 .forEachSpan((window, span) -> add(window, span));
-        Drain.allShards(pipeline.state(), pipeline.history(), pipeline.plans());
+        Drain.soFar(pipeline);
         for (WindowPlan window : windows) {
             Set<String> inBase = output.rowsOf(window).base().filesDuring(Span.ALWAYS).stream()
                     .map(DataFile::location)

@@ -1,11 +1,10 @@
 package io.sessionizer.service.land;
 
-import io.sessionizer.history.History;
-import io.sessionizer.service.plan.Plans;
+import io.sessionizer.service.connect.Pipeline;
 import io.sessionizer.service.state.RedisShard;
-import io.sessionizer.service.state.RedisState;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.IntToLongFunction;
 
 /** Lands rows now, for a job that cannot wait for the workers' schedule. Any number of landers may work side by side. */
 public final class Drain {
@@ -14,10 +13,22 @@ public final class Drain {
     private Drain() {}
 
     /** Returns once history holds every row that the shards have made so far. */
-    public static void allShards(RedisState state, History history, Plans plans) throws InterruptedException {
-        LandStep step = new LandStep(new IcebergTables(history), plans);
-        for (RedisShard shard : state.shards()) {
-            long position = shard.base().progress().position().sequence();
+    public static void soFar(Pipeline pipeline) throws InterruptedException {
+        through(
+                pipeline,
+                shard -> pipeline.state()
+                        .shard(shard)
+                        .base()
+                        .progress()
+                        .position()
+                        .sequence());
+    }
+
+    /** Returns once history holds every row of each shard's log through a position, which may need the workers. */
+    public static void through(Pipeline pipeline, IntToLongFunction positions) throws InterruptedException {
+        LandStep step = new LandStep(new IcebergTables(pipeline.history()), pipeline.plans());
+        for (RedisShard shard : pipeline.state().shards()) {
+            long position = positions.applyAsLong(shard.shard());
             while (shard.staged().landedThrough() < position) {
                 if (!step.run(List.of(shard)) && shard.staged().landedThrough() < position) {
                     Thread.sleep(PAUSE.toMillis());

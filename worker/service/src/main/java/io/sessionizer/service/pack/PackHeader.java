@@ -7,7 +7,7 @@ import java.util.List;
 /**
  * What a pack says beside its events.
  *
- * @param tombstones in the last pack of an erasure, how many there are with it; otherwise 0
+ * @param tombstones in the last pack of an erasure, how many there are with it; with hand-offs, how many their sender had
  * @param pipelineClock the slowest shard's committed clock; deadlines before it fire after this pack
  */
 public record PackHeader(
@@ -24,8 +24,8 @@ public record PackHeader(
         ERASURE
     }
 
-    public static PackHeader ofHandOffs(int configVersion) {
-        return new PackHeader(Kind.HAND_OFFS, configVersion, 0, 0, List.of(), 0);
+    public static PackHeader ofHandOffs(int configVersion, int tombstones) {
+        return new PackHeader(Kind.HAND_OFFS, configVersion, 0, 0, List.of(), tombstones);
     }
 
     /** It names the first config version, so it brings no shard to a later one. */
@@ -34,7 +34,8 @@ public record PackHeader(
     }
 
     PackHeader withoutProgress() {
-        return new PackHeader(kind, configVersion, sourceCount, pipelineClock, List.of(), 0);
+        return new PackHeader(
+                kind, configVersion, sourceCount, pipelineClock, List.of(), kind == Kind.ERASURE ? 0 : tombstones);
     }
 
     @SuppressWarnings("EnumOrdinal")

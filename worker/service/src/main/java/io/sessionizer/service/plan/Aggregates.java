@@ -10,10 +10,10 @@ import io.sessionizer.windows.aggregate.Accumulator;
 import io.sessionizer.windows.aggregate.Moment;
 import io.sessionizer.windows.bytes.ByteReader;
 import io.sessionizer.windows.bytes.ByteWriter;
+import io.sessionizer.windows.row.Column;
 import io.sessionizer.windows.row.RowCodec;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -96,12 +96,12 @@ public final class Aggregates implements Aggregate<Reading, Totals>, Codec<Total
         return totals;
     }
 
-    /** Drops values from the named aggregates, and returns whether there were any. */
-    public boolean forget(Totals totals, Set<String> names, Predicate<Object> unwanted) {
+    /** Drops values from these aggregates, and returns whether there were any. */
+    public boolean forget(Totals totals, List<Column> columns, Predicate<Object> unwanted) {
         boolean had = false;
         for (int i = 0; i < each.size(); i++) {
             Accumulator total = totals.accumulators()[i];
-            had |= total != null && names.contains(each.get(i).column().name()) && total.forget(unwanted);
+            had |= total != null && columns.contains(each.get(i).column()) && total.forget(unwanted);
         }
         return had;
     }

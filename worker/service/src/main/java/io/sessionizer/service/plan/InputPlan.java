@@ -60,15 +60,11 @@ public final class InputPlan {
         return mapping == null ? List.of() : List.copyOf(mapping.paths());
     }
 
-    /** Every name under which an expression can reach a customer's id. */
-    Set<String> identityNames() {
-        Stream<String> sent = Stream.of(StandardField.USER_ID, StandardField.ANONYMOUS_ID)
-                .flatMap(field -> pathsOf(field).stream())
-                .map(path -> String.join(".", path));
+    /** Every name under which an expression can reach one of the two ids. */
+    Set<String> namesOf(StandardField id) {
         return Stream.concat(
-                        sent,
-                        Stream.of(
-                                EventScope.IDENTITY, StandardField.USER_ID.label(), StandardField.ANONYMOUS_ID.label()))
+                        pathsOf(id).stream().map(path -> String.join(".", path)),
+                        Stream.of(EventScope.IDENTITY, id.label()))
                 .collect(Collectors.toSet());
     }
 

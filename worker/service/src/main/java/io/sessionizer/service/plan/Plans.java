@@ -26,13 +26,19 @@ public final class Plans {
      */
     public synchronized Plan adopt(Config config) {
         while (true) {
-            Plan latest = latest().orElse(null);
-            Plan next = new Plan(config, latest);
-            if (latest != null && latest.yaml().equals(next.yaml())) {
-                return latest;
+            Plan next = preview(config);
+            if (next.version() <= known.size()) {
+                return next;
             }
             registry.create(KIND, Integer.toString(next.version()), FORMAT.version() + "\n" + next.yaml());
         }
+    }
+
+    /** What {@link #adopt} would give now, without storing it. */
+    public synchronized Plan preview(Config config) {
+        Plan latest = latest().orElse(null);
+        Plan next = new Plan(config, latest);
+        return latest != null && latest.yaml().equals(next.yaml()) ? latest : next;
     }
 
     public synchronized Optional<Plan> latest() {

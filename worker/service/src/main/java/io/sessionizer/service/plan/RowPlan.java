@@ -35,7 +35,7 @@ public final class RowPlan {
 
     private final String window;
     private final long version;
-    private final Set<String> identityNames;
+    private final InputPlan input;
     private final KeyPlan key;
     private final Aggregates aggregates;
     private final List<FieldPlan> fields = new ArrayList<>();
@@ -51,7 +51,7 @@ public final class RowPlan {
             int version,
             InputPlan input,
             @Nullable RowPlan earlier) {
-        this.identityNames = input.identityNames();
+        this.input = input;
         Set<String> takenHubs = Set.of(Hubs.SHARDS, input.hub());
         this.window = window;
         this.version = version;
@@ -149,8 +149,12 @@ public final class RowPlan {
 
     /** Whether an expression over an event names the identity, or a field that it comes from. */
     public boolean readsIdentity(String expression) {
+        return reads(StandardField.USER_ID, expression) || reads(StandardField.ANONYMOUS_ID, expression);
+    }
+
+    public boolean reads(StandardField idField, String expression) {
         return namesIn(expression)
-                .anyMatch(name -> identityNames.stream()
+                .anyMatch(name -> input.namesOf(idField).stream()
                         .anyMatch(id -> (id + ".").startsWith(name + ".") || name.startsWith(id + ".")));
     }
 

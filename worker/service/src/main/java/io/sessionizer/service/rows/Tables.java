@@ -13,10 +13,12 @@ public final class Tables {
 
     /** Those of removed windows too. */
     public static List<HistoryTable> existing(History history, Plan plan) {
+        return names(plan).flatMap(name -> history.existing(name).stream()).toList();
+    }
+
+    public static Stream<String> names(Plan plan) {
         return Stream.concat(
-                        plan.everyWindow().stream().map(WindowPlan::name),
-                        Stream.of(EventRows.TABLE.name(), RejectedRows.TABLE.name()))
-                .flatMap(name -> history.existing(name).stream())
-                .toList();
+                plan.everyWindow().stream().map(WindowPlan::name),
+                Stream.of(EventRows.TABLE.name(), RejectedRows.TABLE.name()));
     }
 }

@@ -1,7 +1,6 @@
 package io.sessionizer.service.shard;
 
 import io.sessionizer.service.erased.Marks;
-import io.sessionizer.service.erased.WindowOwners;
 import io.sessionizer.service.event.Event;
 import io.sessionizer.service.event.Parsed;
 import io.sessionizer.service.event.Rejection;
@@ -48,7 +47,9 @@ final class Deliveries {
     /** An event goes to the windows of the config that routed it, each under its newest rules. */
     void ofRouted(PackedEvent sent, Plan routedBy, Marks erased, List<Runnable> work) {
         Parsed newest = plan.reader().read(sent.payload(), sent.arrival(), sent.origin());
-        if (newest instanceof Event event && (event.timestamp() < plan.history().from() || erased.covers(event))) {
+        if (newest instanceof Event event
+                && (event.timestamp() < plan.history().from()
+                        || erased.ofEvent(event).isPresent())) {
             routedBy.windows()
                     .forEach(routed -> windows.apply(routed.number()).count(Counter.FILTERED, sent.home() ? 1 : 0));
             return;
@@ -84,7 +85,7 @@ final class Deliveries {
         }
     }
 
-    void ofHandOff(HandOff handOff, Marks erased, List<Runnable> work) {
+    void ofHandOff(HandOff handOff, List<Runnable> work) {
         ShardWindow window = windows.apply(handOff.window());
         if (handOff instanceof HandOff.Session session) {
             work.add(keys.change(window, session.userKey(), state -> window.adopt(state, session.parcel())));
@@ -92,13 +93,7 @@ final class Deliveries {
         }
         PackedEvent sent = ((HandOff.Forwarded) handOff).sent();
         Parsed parsed = read(sent, window);
-        if (parsed instanceof Event event
-                && !erased.isEmpty()
-                && new WindowOwners(window.plan)
-                        .markOf(erased, handOff.userKey().parts(), event.timestamp(), event.timestamp())
-                        .isPresent()) {
-            window.count(Counter.FILTERED, 1);
-        } else if (parsed instanceof Event event) {
+        if (parsed instanceof Event event) {
             // The device's shard has counted any failures.
             Reading reading = window.plan.readingOf(event, ExpressionFailures.IGNORED);
             work.add(keys.change(

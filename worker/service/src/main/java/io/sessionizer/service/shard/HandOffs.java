@@ -43,7 +43,7 @@ final class HandOffs {
         }
     }
 
-    List<Outgoing> packs(int configVersion) {
-        return packs.build(PackHeader.ofHandOffs(configVersion), false);
+    List<Outgoing> packs(int configVersion, int tombstones) {
+        return packs.build(PackHeader.ofHandOffs(configVersion, tombstones), false);
     }
 }

@@ -2,6 +2,7 @@ package io.sessionizer.service.shard;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Suppliers;
 import io.sessionizer.history.Span;
 import io.sessionizer.service.pack.Sharding;
 import io.sessionizer.service.plan.ExpressionFailures;
@@ -22,6 +23,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -46,11 +48,12 @@ public record OpenWindows(RedisState state, Sharding sharding, Plans plans) {
 
     /** The time of every window that is not final. One that stays open throughout the call is never missed. */
     public void forEachSpan(BiConsumer<WindowPlan, Span> action) {
-        Plan plan = plans.latest().orElseThrow();
+
+        Supplier<Plan> plan = Suppliers.memoize(() -> plans.latest().orElseThrow());
         state.shards()
                 .forEach(shard -> shard.peekAll((storedKey, stored) -> {
                     StateKey key = StateKey.fromBytes(storedKey);
-                    WindowPlan window = plan.window(key.window());
+                    WindowPlan window = plan.get().window(key.window());
                     StateCache.decode(window, key.key(), stored)
                             .forEachExtent((start, end) -> action.accept(window, window.spanOf(start, end)));
                 }));

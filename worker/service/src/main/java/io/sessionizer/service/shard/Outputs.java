@@ -98,7 +98,7 @@ final class Outputs implements ExpressionFailures {
     /** Hand-offs go last, after what this shard had to say of the sessions that leave it. */
     void publish() {
         publishMessages();
-        publisher.publish(handOffs.packs(plan.version()));
+        publisher.publish(handOffs.packs(plan.version(), progress.tombstones()));
     }
 
     /** One pack can bring thousands of large updates, so they do not all wait for the end of the step. */

@@ -16,6 +16,7 @@ import io.sessionizer.windows.KeyState;
 import io.sessionizer.windows.Origin;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.SortedSet;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -48,7 +49,7 @@ final class ShardBatch {
             ShardProgress progress,
             List<Pack> run,
             List<byte[]> dueKeys,
-            Function<Pack, Purge> purges) {
+            Function<Purge, SortedSet<StateKey>> keysToPurge) {
         this.context = context;
         this.plan = cache.plan();
         this.cache = cache;
@@ -66,8 +67,9 @@ final class ShardBatch {
                 .reduce(progress.pipelineClock(), Math::max));
         this.deliveries = new Deliveries(context, plan, this::window, this::change, outputs);
         for (Pack pack : run) {
-            List<Runnable> work =
-                    pack.header().kind() == PackHeader.Kind.ERASURE ? workOf(purges.apply(pack)) : workOf(pack);
+            List<Runnable> work = pack.header().kind() == PackHeader.Kind.ERASURE
+                    ? workOf(Purge.of(pack, plan), keysToPurge)
+                    : workOf(pack);
             progress.finish(pack);
             packs.add(new Unpacked(pack.position().sequence(), work, progress.pipelineClock()));
         }
@@ -91,13 +93,23 @@ final class ShardBatch {
         return outputs;
     }
 
-    private List<Runnable> workOf(Purge purge) {
-        return purge.keys().stream()
-                .map(key -> change(
-                        window(key.window()),
-                        key.key(),
-                        state -> purge.apply(key.window(), state, window(key.window()))))
-                .toList();
+    private List<Runnable> workOf(Purge purge, Function<Purge, SortedSet<StateKey>> keysToPurge) {
+        return keysToPurge.apply(purge).stream().map(key -> purging(purge, key)).toList();
+    }
+
+    private Runnable purging(Purge purge, StateKey key) {
+        ShardWindow window = window(key.window());
+        return change(window, key.key(), state -> purge.apply(key.window(), state, window));
+    }
+
+    /** One that left its shard before an erasure got there may arrive here after it. */
+    private void takeOver(HandOff handOff, int sendersTombstones, List<Runnable> work) {
+        deliveries.ofHandOff(handOff, work);
+        if (sendersTombstones < progress.tombstones()) {
+            work.add(purging(
+                    new Purge(context.tombstones().between(sendersTombstones, progress.tombstones()), plan),
+                    new StateKey(handOff.window(), handOff.userKey())));
+        }
     }
 
     private List<Runnable> workOf(Pack pack) {
@@ -108,7 +120,7 @@ final class ShardBatch {
             if (pack.header().kind() == PackHeader.Kind.HAND_OFFS) {
                 Slice whole = progress.admitHandOff(sent);
                 if (whole != null) {
-                    deliveries.ofHandOff(HandOff.read(whole), erased, work);
+                    takeOver(HandOff.read(whole), pack.header().tombstones(), work);
                 }
             } else if (sent.isExpiry()) {
                 recordExpiry(sent, pack, work);

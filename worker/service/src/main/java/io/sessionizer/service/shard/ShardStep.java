@@ -64,14 +64,8 @@ public final class ShardStep {
         List<Pack> run = throughFirstPast(due.completeBefore(), candidates);
 
         StateCache keys = cacheFor(run.isEmpty() ? progress.configVersion() : versionAt(run.get(0), progress));
-        ShardBatch batch = new ShardBatch(
-                context,
-                publisher,
-                keys,
-                progress,
-                run,
-                due.keys(),
-                erasure -> new Purge(erasure, keys.plan(), redis, base));
+        ShardBatch batch =
+                new ShardBatch(context, publisher, keys, progress, run, due.keys(), purge -> purge.keysIn(redis, base));
         keys.load(redis, base);
         Outputs outputs = batch.apply();
         progress.pageDone(progress.pipelineClock() > due.completeBefore());

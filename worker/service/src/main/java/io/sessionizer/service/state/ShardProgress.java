@@ -131,7 +131,9 @@ public final class ShardProgress {
         position = pack.position();
         hubTime = pack.arrival();
         configVersion = Math.max(configVersion, header.configVersion());
-        tombstones = Math.max(tombstones, header.tombstones());
+        if (header.kind() == PackHeader.Kind.ERASURE) {
+            tombstones = Math.max(tombstones, header.tombstones());
+        }
         pipelineClock = Math.max(pipelineClock, header.pipelineClock());
         expectSources(header.sourceCount());
         for (SourceProgress reported : header.sources()) {

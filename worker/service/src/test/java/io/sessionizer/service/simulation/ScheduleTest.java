@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.sessionizer.history.Span;
+import io.sessionizer.service.erased.Mark;
+import io.sessionizer.service.erasure.Eraser;
 import io.sessionizer.service.hub.Hubs;
 import io.sessionizer.service.rows.StagedRows;
 import io.sessionizer.testparts.Click;
@@ -308,5 +311,21 @@ class ScheduleTest extends OnRedis {
         assertThat(redis.hvals("{test:0}:state".getBytes(UTF_8)))
                 .singleElement()
                 .satisfies(state -> assertThat(state.length).isLessThan(95_000));
+    }
+
+    @Test
+    void aLoginThatCrossesAnErasureBetweenTwoShardsIsErasedToo() throws IOException {
+        start("", 1, 2);
+        world.sendAt(START, "{\"anonymous_id\":\"d\"}");
+        world.arrive(START + MINUTE, 0, "{\"anonymous_id\":\"d\",\"user_id\":\"u\"}");
+        worker.read(0);
+        worker.send(false);
+        List<Mark> marks = List.of(new Mark(Mark.Kind.USER, "u", Span.before(START + 5 * MINUTE)));
+        world.hubs.publish(Eraser.packsOf(marks, world.tombstones.add(marks), world.sharding));
+
+        world.settle();
+
+        // The visit, and then the login itself, which follows it as a hand-off of its own.
+assertThat(announced()).containsExactly("session_start", "session_erased", "session_start", "session_erased");
     }
 }

@@ -135,6 +135,11 @@
         <artifactId>sessionizer-analytics-api</artifactId>
         <version>${project.version}</version>
       </dependency>
+      <dependency>
+        <groupId>redis.clients.authentication</groupId>
+        <artifactId>redis-authx-core</artifactId>
+        <version>0.2.0</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

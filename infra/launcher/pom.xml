@@ -169,6 +169,43 @@
         </configuration>
       </plugin>
       <plugin>
+        <groupId>com.google.cloud.tools</groupId>
+        <artifactId>jib-maven-plugin</artifactId>
+        <version>3.5.2</version>
+        <configuration>
+          <container>
+            <entrypoint>
+              <word>java</word>
+              <word>-XX:+UseParallelGC</word>
+              <!-- The rest is for DuckDB, and for the buffers of AMQP and zstd. -->
+              <word>-XX:MaxRAMPercentage=50</word>
+              <word>-XX:+ExitOnOutOfMemoryError</word>
+              <word>-cp</word>
+              <word>/app/classpath/*:/app/libs/*</word>
+              <word>io.sessionizer.launcher.Main</word>
+            </entrypoint>
+            <user>65532:65532</user>
+            <workingDirectory>/tmp</workingDirectory>
+          </container>
+          <containerizingMode>packaged</containerizingMode>
+        </configuration>
+        <executions>
+          <!-- Our layers alone, for ImageIT. -->
+          <execution>
+            <id>layers</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>buildTar</goal>
+            </goals>
+            <configuration>
+              <from>
+                <image>scratch</image>
+              </from>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <executions>
           <execution>
@@ -194,4 +231,47 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- mvn package -Dimage=REGISTRY/NAME:TAG pushes the image, with no Docker engine. -->
+    <profile>
+      <id>image</id>
+      <activation>
+        <property>
+          <name>image</name>
+        </property>
+      </activation>
+      <properties>
+        <image.base>eclipse-temurin:17-jre</image.base>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.google.cloud.tools</groupId>
+            <artifactId>jib-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>push</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>build</goal>
+                </goals>
+                <configuration>
+                  <from>
+                    <image>${image.base}</image>
+                  </from>
+                  <to>
+                    <auth>
+                      <username>${env.REGISTRY_USERNAME}</username>
+                      <password>${env.REGISTRY_PASSWORD}</password>
+                    </auth>
+                  </to>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

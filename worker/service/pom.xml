@@ -101,5 +101,14 @@
       <artifactId>opentelemetry-api</artifactId>
       <version>1.68.0</version>
     </dependency>
+    <dependency>
+      <groupId>com.azure</groupId>
+      <artifactId>azure-identity</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>redis.clients.authentication</groupId>
+      <artifactId>redis-authx-entraid</artifactId>
+      <version>0.2.0</version>
+    </dependency>
   </dependencies>
 </project>

@@ -11,6 +11,8 @@ import io.sessionizer.service.connect.Pipeline;
 import io.sessionizer.service.connect.Variable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -41,8 +43,21 @@ final class Cli implements AutoCloseable {
     final Path folder;
     private final Deque<ChildProcess> started = new ArrayDeque<>();
 
+    private final List<String> program;
+
     Cli(Path folder) {
+        this(folder, List.of(ROOT.resolve("sessionizer").toString()));
+    }
+
+    Cli(Path folder, List<String> program) {
         this.folder = folder;
+        this.program = program;
+    }
+
+    static int freePort() throws IOException {
+        try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return probe.getLocalPort();
+        }
     }
 
     static Map<String, Object> parse(String json) {
@@ -106,8 +121,7 @@ final class Cli implements AutoCloseable {
 
     private ProcessBuilder command(String... arguments) {
         ProcessBuilder command = new ProcessBuilder(
-                Stream.concat(Stream.of(ROOT.resolve("sessionizer").toString()), Stream.of(arguments))
-                        .toList());
+                Stream.concat(program.stream(), Stream.of(arguments)).toList());
         command.environment()
                 .keySet()
                 .removeAll(Stream.of(Variable.values()).map(Variable::key).toList());

@@ -9,7 +9,6 @@ import io.sessionizer.localtools.ChildProcess;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -66,10 +65,7 @@ class OperationsIT {
         });
         collector.start();
         try {
-            int port;
-            try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-                port = probe.getLocalPort();
-            }
+            int port = Cli.freePort();
             cli.variables.putAll(Map.of(
                     "OTEL_EXPORTER_OTLP_ENDPOINT",
                     "http://127.0.0.1:" + collector.getAddress().getPort(),

@@ -9,6 +9,7 @@ import java.time.InstantSource;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 
 /**
  * An Event Hubs namespace on loopback, with its hubs in a directory.
@@ -82,6 +83,11 @@ public final class LocalHub implements AutoCloseable {
     public String connectionString() {
         return "Endpoint=sb://" + Server.HOST + ":" + port
                 + ";SharedAccessKeyName=local;SharedAccessKey=local;UseDevelopmentEmulator=true";
+    }
+
+    /** From now on a put-token with any other token is refused. Links are not checked. */
+    public void admitOnly(Predicate<String> tokens) {
+        namespace.admitOnly(tokens);
     }
 
     /** While busy, every send is refused with ServerBusy, as by a throttled namespace. */

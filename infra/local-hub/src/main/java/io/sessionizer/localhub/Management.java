@@ -15,11 +15,12 @@ import org.apache.qpid.proton.amqp.transport.AmqpError;
 import org.apache.qpid.proton.message.Message;
 import org.jspecify.annotations.Nullable;
 
-/** Answers one connection's requests to {@code $cbs} (any token will do) and {@code $management}. */
+/** Answers one connection's requests to {@code $cbs}  and {@code $management}. */
 final class Management implements Sink {
     private static final int MAX_WAITING_REPLIES = 10_000;
     private static final int OK = 200;
     private static final int ACCEPTED = 202;
+    private static final int UNAUTHORIZED = 401;
     private static final int NOT_FOUND = 404;
 
     private final Namespace namespace;
@@ -63,14 +64,18 @@ final class Management implements Sink {
         if (replies.size() >= MAX_WAITING_REPLIES) {
             throw Refusal.serverBusy();
         }
-        Message reply = answer(request.getApplicationProperties().getValue());
+        Message reply = answer(
+                request.getApplicationProperties().getValue(),
+                request.getBody() instanceof AmqpValue body ? String.valueOf(body.getValue()) : "");
         reply.setCorrelationId(request.getMessageId());
         replies.add(ByteBuffer.wrap(Codec.encodeMessage(reply)));
     }
 
-    private Message answer(Map<String, Object> request) {
+    private Message answer(Map<String, Object> request, String body) {
         if ("put-token".equals(request.get("operation"))) {
-            return reply(ACCEPTED, "Accepted", Map.of());
+            return namespace.admits(body)
+                    ? reply(ACCEPTED, "Accepted", Map.of())
+                    : reply(UNAUTHORIZED, "The token is not valid.", Map.of());
         }
         if (!"READ".equals(request.get("operation"))) {
             throw new Refusal(AmqpError.NOT_IMPLEMENTED, "The local hub has no operation " + request.get("operation"));

@@ -9,6 +9,7 @@ import java.time.InstantSource;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -25,6 +26,7 @@ final class Namespace implements AutoCloseable {
     private final Map<String, Hub> hubs = new ConcurrentHashMap<>();
     private volatile boolean busy;
     private volatile long keepAllUntil;
+    private volatile Predicate<String> tokens = token -> true;
 
     static Namespace open(Path directory, InstantSource clock) throws IOException {
         Namespace namespace =
@@ -80,6 +82,14 @@ final class Namespace implements AutoCloseable {
 
     void setBusy(boolean busy) {
         this.busy = busy;
+    }
+
+    void admitOnly(Predicate<String> tokens) {
+        this.tokens = tokens;
+    }
+
+    boolean admits(String token) {
+        return tokens.test(token);
     }
 
     void keepAllUntil(long time) {

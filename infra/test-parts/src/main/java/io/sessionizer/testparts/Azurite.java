@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +35,7 @@ public final class Azurite implements AutoCloseable {
     }
 
     /** Starts an emulator that keeps its data and its log in this directory. */
-    public static Azurite start(Path directory) throws IOException {
+    public static Azurite start(Path directory, String... moreOptions) throws IOException {
         Path script = NpmPackage.install("azurite", VERSION).resolve("node_modules/.bin/azurite");
         // Every service listens on 127.0.0.1 by default. The queue service has no off switch, and goes unused.
         ProcessBuilder command = new ProcessBuilder(
@@ -46,6 +47,7 @@ public final class Azurite implements AutoCloseable {
                         "--skipApiVersionCheck",
                         "--silent")
                 .directory(Files.createDirectories(directory).toFile());
+        command.command().addAll(List.of(moreOptions));
         return new Azurite(ChildProcess.start(command, directory.resolve("azurite.log")));
     }
 
@@ -76,6 +78,10 @@ public final class Azurite implements AutoCloseable {
 
     public String blobEndpoint() {
         return blobEndpoint;
+    }
+
+    public String tableEndpoint() {
+        return tableEndpoint;
     }
 
     public ChildProcess process() {

@@ -1,6 +1,6 @@
 package io.sessionizer.history;
 
-import com.azure.storage.blob.BlobContainerClientBuilder;
+import com.azure.storage.blob.BlobContainerClient;
 import com.azure.storage.blob.models.ListBlobsOptions;
 import com.azure.storage.file.datalake.DataLakeFileSystemClient;
 import com.azure.storage.file.datalake.DataLakeFileSystemClientBuilder;
@@ -48,16 +48,9 @@ public final class Warehouse {
         }
     }
 
-    /**
-     * A folder in a storage container, which is created if it is missing. The connection string's key or shared access
-     * signature is the only credential ever used.
-     */
-    public static Warehouse inAzure(String storageConnectionString, String container, String folder) {
-        var blobs = new BlobContainerClientBuilder()
-                .connectionString(storageConnectionString)
-                .containerName(container)
-                .buildClient();
-        blobs.createIfNotExists();
+    /** A folder in a storage container. The client's own credential is the only one ever used. */
+    public static Warehouse inAzure(BlobContainerClient blobs, String folder) {
+        String container = blobs.getBlobContainerName();
         DataLakeFileSystemClient files = new DataLakeFileSystemClientBuilder()
                 .pipeline(blobs.getHttpPipeline())
                 .endpoint(blobs.getAccountUrl())

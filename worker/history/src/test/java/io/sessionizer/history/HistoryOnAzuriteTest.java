@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.azure.core.http.HttpMethod;
 import com.azure.core.http.policy.HttpPipelinePolicy;
+import com.azure.storage.blob.BlobContainerClientBuilder;
 import com.azure.storage.blob.BlobServiceClient;
 import com.azure.storage.blob.BlobServiceClientBuilder;
 import com.azure.storage.blob.models.BlobItem;
@@ -24,12 +25,13 @@ import org.junit.jupiter.api.Test;
 
 class HistoryOnAzuriteTest extends HistoryContract {
     private final String container = FreshAzurite.name();
-    private final Registry registry = new TableRegistry(FreshAzurite.table().buildClient());
-    private final Warehouse warehouse =
-            Warehouse.inAzure(Azurite.shared().connectionString(), container, "/shop/history/");
+    private final Registry registry = new TableRegistry(FreshAzurite.table().buildClient()).createTable();
+
     private final BlobServiceClient blobs = new BlobServiceClientBuilder()
             .connectionString(Azurite.shared().connectionString())
             .buildClient();
+
+    private final Warehouse warehouse = Warehouse.inAzure(blobs.createBlobContainer(container), "/shop/history/");
 
     @Override
     History connect() {
@@ -63,7 +65,15 @@ class HistoryOnAzuriteTest extends HistoryContract {
                 AccountSasResourceType.parse("sco")));
         String connection = "BlobEndpoint=" + Azurite.shared().blobEndpoint() + ";SharedAccessSignature=" + signature;
         land(
-                new History(registry, Warehouse.inAzure(connection, container, "shop/history")).table(Visits.SHAPE),
+                new History(
+                                registry,
+                                Warehouse.inAzure(
+                                        new BlobContainerClientBuilder()
+                                                .connectionString(connection)
+                                                .containerName(container)
+                                                .buildClient(),
+                                        "shop/history"))
+                        .table(Visits.SHAPE),
                 -1,
                 0);
 
@@ -81,7 +91,7 @@ class HistoryOnAzuriteTest extends HistoryContract {
                                 .doOnNext(answer -> statuses.add(answer.getStatusCode()))
                         : next.process();
         Registry resending =
-                new TableRegistry(FreshAzurite.table().addPolicy(sendSwapsTwice).buildClient());
+                new TableRegistry(FreshAzurite.table().addPolicy(sendSwapsTwice).buildClient()).createTable();
         HistoryTable table = new History(resending, warehouse).table(Visits.SHAPE);
 
         assertThat(land(table, -1, 1)).isTrue();

@@ -25,7 +25,7 @@ public final class Worker implements AutoCloseable {
 
     public Worker(Pipeline pipeline, Config config, Duration landEvery) {
         Plan wanted = Plan.of(config);
-        Connections.partitionsOf(pipeline.hubs(), wanted.input().hub());
+        Connections.requireInput(pipeline.hubs(), wanted.input().hub());
         wanted.outputHubs().forEach(hub -> Connections.partitionsOf(pipeline.hubs(), hub));
         pipeline.requireSameHub(wanted.input().hub());
         pipeline.requireSameHub(Hubs.SHARDS);

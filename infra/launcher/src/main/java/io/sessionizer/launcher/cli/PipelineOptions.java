@@ -9,7 +9,6 @@ import io.sessionizer.service.support.SetupException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -26,12 +25,7 @@ public final class PipelineOptions {
     }
 
     private static boolean isInEnvironment() {
-        return Stream.of(
-                        Variable.EVENT_HUBS_CONNECTION_STRING,
-                        Variable.REDIS_URL,
-                        Variable.STORAGE_CONNECTION_STRING,
-                        Variable.DATA_DIR)
-                .anyMatch(variable -> variable.in(System.getenv()).isPresent());
+        return new Connections(System.getenv()).areSet();
     }
 
     public Connections connections() throws IOException {

@@ -42,7 +42,7 @@ public final class SendCommand implements Callable<Integer> {
                 : connections.localRegistry().flatMap(registry -> new Plans(registry).latest());
         Plan plan = known.orElseGet(() -> Plan.of(Config.defaults()));
         try (Hubs hubs = connections.hubs()) {
-            Connections.partitionsOf(hubs, plan.input().hub());
+            Connections.requireInput(hubs, plan.input().hub());
             EventSender sender = new EventSender(hubs, plan.input().hub());
             FileReport report;
             try (Progress progress = new Progress("Sending", InputFiles.totalBytes(files));

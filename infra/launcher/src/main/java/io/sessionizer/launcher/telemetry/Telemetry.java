@@ -4,10 +4,13 @@ import com.sun.net.httpserver.HttpExchange;
 import io.opentelemetry.exporter.prometheus.PrometheusHttpServer;
 import io.opentelemetry.sdk.OpenTelemetrySdk;
 import io.opentelemetry.sdk.autoconfigure.AutoConfiguredOpenTelemetrySdk;
+import io.opentelemetry.sdk.metrics.export.PeriodicMetricReader;
 import io.opentelemetry.sdk.resources.Resource;
+import io.sessionizer.service.connect.Variable;
 import io.sessionizer.service.status.PipelineMetrics;
 import io.sessionizer.service.status.PipelineStatus;
 import io.sessionizer.service.support.SetupException;
+import io.sessionizer.windows.Durations;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.HttpURLConnection;
@@ -15,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +36,14 @@ public final class Telemetry implements AutoCloseable {
                         || environment.containsKey(
                                 "OTEL_EXPORTER_OTLP_" + signal.toUpperCase(Locale.ROOT) + "_ENDPOINT"))
                 .toList();
-        if (exported.isEmpty() && port == null) {
+        Optional<PeriodicMetricReader> printer = Variable.PRINT_METRICS_EVERY
+                .in(environment)
+                .map(every -> Variable.PRINT_METRICS_EVERY.parse(
+                        every,
+                        text -> PeriodicMetricReader.builder(new MetricLines(System.out))
+                                .setInterval(Durations.parse(text))
+                                .build()));
+        if (exported.isEmpty() && port == null && printer.isEmpty()) {
             sdk = null;
             return;
         }
@@ -51,6 +62,8 @@ public final class Telemetry implements AutoCloseable {
                 .addResourceCustomizer((resource, settings) -> replica.merge(resource))
                 .addMeterProviderCustomizer(
                         (meters, settings) -> prometheus == null ? meters : meters.registerMetricReader(prometheus))
+                .addMeterProviderCustomizer((meters, settings) ->
+                        printer.map(meters::registerMetricReader).orElse(meters))
                 .disableShutdownHook()
                 .setResultAsGlobal()
                 .build()

@@ -29,10 +29,14 @@ public final class TableRegistry implements Registry {
 
     private final TableClient client;
 
-    /** Creates the client's table if it is missing. */
     public TableRegistry(TableClient client) {
         this.client = client;
+    }
+
+    /** Unless it is there already. */
+    public TableRegistry createTable() {
         accepted(client::createTable, Set.of(HTTP_CONFLICT));
+        return this;
     }
 
     @Override
@@ -41,7 +45,8 @@ public final class TableRegistry implements Registry {
         try {
             entity = client.getEntity(EntryFormat.key(kind), EntryFormat.key(name));
         } catch (TableServiceException e) {
-            if (e.getResponse().getStatusCode() == HTTP_NOT_FOUND) {
+            if (e.getResponse().getStatusCode() == HTTP_NOT_FOUND
+                    && !String.valueOf(e.getMessage()).contains("TableNotFound")) {
                 return Optional.empty();
             }
             throw e;

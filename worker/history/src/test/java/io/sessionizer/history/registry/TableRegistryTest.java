@@ -9,7 +9,7 @@ class TableRegistryTest extends RegistryContract {
 
     @Override
     Registry connect() {
-        return new TableRegistry(client);
+        return new TableRegistry(client).createTable();
     }
 
     @Override

@@ -1,31 +1,37 @@
 package io.sessionizer.service.connect;
 
+import static java.util.Objects.requireNonNull;
+
 import com.azure.messaging.eventhubs.models.EventHubConnectionStringProperties;
 import com.google.common.base.Preconditions;
 import io.sessionizer.history.registry.Registry;
 import io.sessionizer.service.hub.Hubs;
+import io.sessionizer.service.hub.Namespace;
 import io.sessionizer.service.support.SetupException;
 import io.sessionizer.windows.Durations;
-import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import redis.clients.jedis.ConnectionPoolConfig;
-import redis.clients.jedis.DefaultJedisClientConfig;
-import redis.clients.jedis.HostAndPort;
-import redis.clients.jedis.Jedis;
-import redis.clients.jedis.JedisClientConfig;
-import redis.clients.jedis.RedisClient;
-import redis.clients.jedis.RedisClusterClient;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.UnifiedJedis;
-import redis.clients.jedis.util.JedisURIHelper;
 
 /** Makes clients from an environment. Each fault is one line that names the variable. */
 public record Connections(Map<String, String> environment) {
-    private static final int REDIS_TIMEOUT_MILLIS = 15_000;
-    private static final int REDIS_CONNECTIONS = 64;
+    /** Whether the variables name any service. */
+    public boolean areSet() {
+        return Stream.of(
+                        Variable.EVENT_HUBS_CONNECTION_STRING,
+                        Variable.EVENT_HUBS_NAMESPACE,
+                        Variable.REDIS_URL,
+                        Variable.REDIS_HOST,
+                        Variable.STORAGE_CONNECTION_STRING,
+                        Variable.STORAGE_URL,
+                        Variable.DATA_DIR)
+                .anyMatch(variable -> variable.in(environment).isPresent());
+    }
 
     /** Tells apart pipelines that share a Redis or a storage account. */
     public String pipelineName() {
@@ -46,63 +52,59 @@ public record Connections(Map<String, String> environment) {
 
     /** Finds what is unset before any service is waited for. */
     void requireAll() {
-        Variable.EVENT_HUBS_CONNECTION_STRING.requiredIn(environment);
-        Variable.REDIS_URL.requiredIn(environment);
-        if (Variable.DATA_DIR.in(environment).isEmpty()) {
-            Variable.STORAGE_CONNECTION_STRING.requiredIn(environment);
+        hubsEndpoint();
+        redisEndpoint();
+        if (localFolder().isEmpty()) {
+            storageEndpoint();
         }
     }
 
     public Hubs hubs() {
-        Variable variable = Variable.EVENT_HUBS_CONNECTION_STRING;
-        String connectionString = variable.requiredIn(environment);
-        if (variable.parse(connectionString, EventHubConnectionStringProperties::parse)
-                        .getEntityPath()
-                != null) {
-            throw new SetupException(
-                    variable.key() + " names one hub (EntityPath); use the namespace's connection string");
+        Endpoint endpoint = hubsEndpoint();
+        if (!endpoint.byToken() && hubNamedIn(endpoint) != null) {
+            throw new SetupException(endpoint + " names one hub (EntityPath); use the namespace's connection string");
         }
-        return new Hubs(connectionString);
+        Namespace own = endpoint.parse(
+                text -> endpoint.byToken() ? Namespace.at(text, Endpoint.credential()) : new Namespace(text, null));
+        return new Hubs(
+                own,
+                Endpoint.find(Variable.INPUT_CONNECTION_STRING, Variable.INPUT_HUB, environment)
+                        .map(Connections::inputHub)
+                        .orElse(Map.of()));
+    }
+
+    /** An existing hub in another namespace, by its name. */
+    private static Map<String, Namespace> inputHub(Endpoint endpoint) {
+        return endpoint.parse(text -> endpoint.byToken()
+                ? Map.of(
+                        text.substring(text.lastIndexOf('/') + 1).toLowerCase(Locale.ROOT),
+                        Namespace.at(text.substring(0, text.lastIndexOf('/')), Endpoint.credential()))
+                : Map.of(requireNonNull(hubNamedIn(endpoint)).toLowerCase(Locale.ROOT), new Namespace(text, null)));
+    }
+
+    private static @Nullable String hubNamedIn(Endpoint endpoint) {
+        return endpoint.parse(EventHubConnectionStringProperties::parse).getEntityPath();
+    }
+
+    /** As {@link #partitionsOf}. A pipeline that read a hub of the same name in the wrong namespace would just see no events. */
+    public static void requireInput(Hubs hubs, String input) {
+        hubs.elsewhere().stream().filter(hub -> !hub.equals(input)).forEach(hub -> {
+            throw new SetupException(
+                    "the variables name the input hub '%s', but the config's input.hub is '%s'".formatted(hub, input));
+        });
+        partitionsOf(hubs, input);
     }
 
     /** Fails, naming the hub, unless it is there. */
     public static int partitionsOf(Hubs hubs, String hub) {
-        return Variable.EVENT_HUBS_CONNECTION_STRING.reach("the hub '" + hub + "'", () -> hubs.partitionCount(hub));
+        Variable variable = hubs.elsewhere().contains(hub)
+                ? hubs.usesTokens(hub) ? Variable.INPUT_HUB : Variable.INPUT_CONNECTION_STRING
+                : hubs.usesTokens(hub) ? Variable.EVENT_HUBS_NAMESPACE : Variable.EVENT_HUBS_CONNECTION_STRING;
+        return variable.reach("the hub '" + hub + "'", () -> hubs.partitionCount(hub));
     }
 
     public UnifiedJedis redis() {
-        URI url = Variable.REDIS_URL.parse(Variable.REDIS_URL.requiredIn(environment), text -> {
-            URI parsed = URI.create(text);
-            Preconditions.checkArgument(
-                    JedisURIHelper.isValid(parsed) && parsed.getScheme().matches("rediss?"));
-            return parsed;
-        });
-        ConnectionPoolConfig pool = new ConnectionPoolConfig();
-        pool.setMaxTotal(REDIS_CONNECTIONS);
-        pool.setMaxIdle(REDIS_CONNECTIONS);
-        pool.setJmxEnabled(false);
-        pool.setTimeBetweenEvictionRuns(
-                Duration.ofSeconds(3)); // So that connections to a Redis that has restarted do not each cost a retry.
-        return Variable.REDIS_URL.reach("Redis at " + url.getHost() + ":" + url.getPort(), () -> {
-            HostAndPort address = new HostAndPort(url.getHost(), url.getPort());
-            JedisClientConfig settings = DefaultJedisClientConfig.builder(url)
-                    .timeoutMillis(REDIS_TIMEOUT_MILLIS)
-                    .build();
-            try (Jedis first = new Jedis(address, settings)) {
-                return first.info("cluster").contains("cluster_enabled:1")
-                        ? RedisClusterClient.builder()
-                                .nodes(Set.of(address))
-                                .clientConfig(settings)
-                                .poolConfig(pool)
-                                .topologyRefreshPeriod(Duration.ofSeconds(30))
-                                .build()
-                        : RedisClient.builder()
-                                .hostAndPort(address)
-                                .clientConfig(settings)
-                                .poolConfig(pool)
-                                .build();
-            }
-        });
+        return RedisClients.connect(redisEndpoint(), Variable.REDIS_SCOPE.in(environment));
     }
 
     /** The registry, if it is in a folder, and so can be read with no credential. */
@@ -110,17 +112,29 @@ public record Connections(Map<String, String> environment) {
         return localFolder().map(folder -> storage().registry());
     }
 
-    private Optional<String> localFolder() {
-        return Variable.DATA_DIR
-                .in(environment)
-                .filter(folder ->
-                        Variable.STORAGE_CONNECTION_STRING.in(environment).isEmpty());
-    }
-
     public Storage storage() {
         return localFolder()
                 .map(folder -> Variable.DATA_DIR.reach("the folder " + folder, () -> Storage.inFolder(Path.of(folder))))
-                .orElseGet(() -> Storage.inAzure(environment, pipelineName()));
+                .orElseGet(() -> Storage.inAzure(storageEndpoint(), environment, pipelineName()));
+    }
+
+    private Optional<String> localFolder() {
+        return Variable.DATA_DIR
+                .in(environment)
+                .filter(folder -> Endpoint.find(Variable.STORAGE_CONNECTION_STRING, Variable.STORAGE_URL, environment)
+                        .isEmpty());
+    }
+
+    private Endpoint hubsEndpoint() {
+        return Endpoint.require(Variable.EVENT_HUBS_CONNECTION_STRING, Variable.EVENT_HUBS_NAMESPACE, environment);
+    }
+
+    private Endpoint redisEndpoint() {
+        return Endpoint.require(Variable.REDIS_URL, Variable.REDIS_HOST, environment);
+    }
+
+    private Endpoint storageEndpoint() {
+        return Endpoint.require(Variable.STORAGE_CONNECTION_STRING, Variable.STORAGE_URL, environment);
     }
 
     @Override

@@ -9,6 +9,15 @@ import java.util.function.Supplier;
 /** The environment variables that say where things are. */
 public enum Variable {
     EVENT_HUBS_CONNECTION_STRING("the Event Hubs namespace's connection string"),
+    EVENT_HUBS_NAMESPACE("a host name such as NAME.servicebus.windows.net"),
+    INPUT_CONNECTION_STRING("the input hub's own connection string, with its EntityPath"),
+    INPUT_HUB("an address such as NAME.servicebus.windows.net/HUB"),
+    REDIS_HOST("a host and port such as NAME.REGION.redis.azure.net:10000"),
+    REDIS_SCOPE("the scope of Redis's tokens"),
+    STORAGE_URL("the storage account's blob endpoint, such as https://NAME.blob.core.windows.net"),
+    TABLE_URL("the https endpoint of Table storage or Cosmos DB for Table"),
+    OWNERSHIP_URL("the https blob endpoint of the storage account for ownership blobs"),
+    PRINT_METRICS_EVERY("a duration such as 1m"),
     REDIS_URL("a URL such as rediss://:PASSWORD@HOST:10000"),
     STORAGE_CONNECTION_STRING("the storage account's connection string"),
     TABLE_CONNECTION_STRING("the connection string of Table storage or Cosmos DB for Table"),
@@ -38,8 +47,11 @@ public enum Variable {
     }
 
     public String requiredIn(Map<String, String> environment) {
-        return in(environment)
-                .orElseThrow(() -> new SetupException("%s is not set; set it to %s".formatted(key(), expected)));
+        return in(environment).orElseThrow(() -> new SetupException(unset()));
+    }
+
+    String unset() {
+        return "%s is not set; set it to %s".formatted(key(), expected);
     }
 
     /** The parser's own message is left out, for it may quote a secret. */

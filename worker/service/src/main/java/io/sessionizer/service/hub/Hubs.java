@@ -2,7 +2,6 @@ package io.sessionizer.service.hub;
 
 import static java.util.Objects.requireNonNull;
 
-import com.azure.core.amqp.AmqpRetryOptions;
 import com.azure.core.amqp.exception.AmqpErrorCondition;
 import com.azure.core.amqp.exception.AmqpException;
 import com.azure.messaging.eventhubs.EventData;
@@ -24,6 +23,7 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
@@ -34,7 +34,7 @@ import reactor.core.scheduler.Scheduler;
 import reactor.core.scheduler.Schedulers;
 import reactor.util.retry.Retry;
 
-/** The hubs of one Event Hubs namespace. */
+/** A pipeline's hubs. They share a namespace, though the input hub may be in another. */
 public final class Hubs implements Publisher, AutoCloseable {
     public static final String INPUT = "events";
     public static final String SHARDS = "shards";
@@ -68,20 +68,27 @@ public final class Hubs implements Publisher, AutoCloseable {
 
     private record Destination(String hub, int partition) {}
 
-    private final String connectionString;
+    private final Namespace own;
+    private final Map<String, Namespace> elsewhere;
     private final Map<String, EventHubProducerAsyncClient> producers = new ConcurrentHashMap<>();
     private final Map<String, Integer> partitionsAtFirstUse = new ConcurrentHashMap<>();
 
     public Hubs(String connectionString) {
-        this.connectionString = connectionString;
+        this(new Namespace(connectionString, null), Map.of());
     }
 
-    /** Callers repeat what fails, so the SDK need not keep at it for minutes. */
-    private static AmqpRetryOptions retries() {
-        return new AmqpRetryOptions()
-                .setTryTimeout(Duration.ofSeconds(15))
-                .setMaxRetries(2)
-                .setDelay(Duration.ofMillis(200));
+    public Hubs(Namespace own, Map<String, Namespace> elsewhere) {
+        this.own = own;
+        this.elsewhere = elsewhere;
+    }
+
+    /** The hubs that are not in the pipeline's own namespace. */
+    public Set<String> elsewhere() {
+        return elsewhere.keySet();
+    }
+
+    public boolean usesTokens(String hub) {
+        return namespaceOf(hub).credential() != null;
     }
 
     public EventHubProperties describe(String hub) {
@@ -170,14 +177,15 @@ public final class Hubs implements Publisher, AutoCloseable {
 
     /** A plain reader, of which a partition allows five in each group. The caller closes it. */
     EventHubConsumerAsyncClient consumer(String hub, String group, int prefetch) {
-        return client(hub).consumerGroup(group).prefetchCount(prefetch).buildAsyncConsumerClient();
+        return namespaceOf(hub)
+                .client(hub)
+                .consumerGroup(group)
+                .prefetchCount(prefetch)
+                .buildAsyncConsumerClient();
     }
 
     EventProcessorClientBuilder processor(String hub, String group) {
-        return new EventProcessorClientBuilder()
-                .connectionString(connectionString, hub)
-                .consumerGroup(group)
-                .retryOptions(retries());
+        return namespaceOf(hub).processor(hub).consumerGroup(group);
     }
 
     String namespace(String hub) {
@@ -185,13 +193,12 @@ public final class Hubs implements Publisher, AutoCloseable {
     }
 
     private EventHubProducerAsyncClient producer(String hub) {
-        return producers.computeIfAbsent(hub, unused -> client(hub).buildAsyncProducerClient());
+        return producers.computeIfAbsent(
+                hub, unused -> namespaceOf(hub).client(hub).buildAsyncProducerClient());
     }
 
-    private EventHubClientBuilder client(String hub) {
-        return new EventHubClientBuilder()
-                .connectionString(connectionString, hub)
-                .retryOptions(retries());
+    private Namespace namespaceOf(String hub) {
+        return elsewhere.getOrDefault(hub, own);
     }
 
     @Override

@@ -326,6 +326,6 @@ class ScheduleTest extends OnRedis {
         world.settle();
 
         // The visit, and then the login itself, which follows it as a hand-off of its own.
-assertThat(announced()).containsExactly("session_start", "session_erased", "session_start", "session_erased");
+        assertThat(announced()).containsExactly("session_start", "session_erased", "session_start", "session_erased");
     }
 }

@@ -232,6 +232,7 @@
       <id>bench</id>
       <modules>
         <module>infra/bench</module>
+        <module>infra/bench/flink</module>
         <module>infra/engines</module>
       </modules>
     </profile>

@@ -1,7 +1,6 @@
 package io.sessionizer.bench;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +14,12 @@ final class ClickOptions {
     @Option(names = "--login-rate", description = "The share of anonymous visits that log in (${DEFAULT-VALUE}).")
     private double loginRate;
 
+    @Option(names = "--seed", description = "For all that is random (${DEFAULT-VALUE}).")
+    long seed = 1;
+
+    @Option(names = "--shape", description = "One of ${COMPLETION-CANDIDATES} (${DEFAULT-VALUE}).")
+    Traffic.Shape shape = Traffic.Shape.SHOP;
+
     @Option(names = "--file", description = "Clicks as JSON Lines, nearly in time order, in place of generated ones.")
     private @Nullable Path file;
 
@@ -23,14 +28,12 @@ final class ClickOptions {
         this.loginRate = loginRate;
     }
 
+    Traffic traffic() {
+        return Traffic.of(events, seed, shape, loginRate);
+    }
+
     Workload workload() throws IOException {
-        Path clicks = file;
-        if (clicks == null) {
-            clicks = Files.createTempFile("clicks", ".jsonl");
-            clicks.toFile().deleteOnExit();
-            ClickFile.write(clicks, events, loginRate);
-        }
-        Workload workload = Workload.of(clicks);
+        Workload workload = file == null ? Workload.generate(traffic()) : Workload.of(file.toAbsolutePath());
         System.out.printf(Locale.ROOT, "%,d events, %,d sessions%n", workload.events(), workload.sessions());
         return workload;
     }

@@ -3,10 +3,10 @@ package io.sessionizer.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Preconditions;
+import io.sessionizer.history.HistoryTable;
 import io.sessionizer.localhub.HubSpec;
 import io.sessionizer.localhub.LocalHub;
 import io.sessionizer.localtools.ChildProcess;
-import io.sessionizer.localtools.Folders;
 import io.sessionizer.localtools.RedisServer;
 import io.sessionizer.service.connect.Connections;
 import io.sessionizer.service.connect.Pipeline;
@@ -18,8 +18,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +25,6 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The local hub, a Redis, storage and any number of real processes, in a folder that goes when it is closed. */
@@ -35,7 +32,9 @@ final class Deployment implements AutoCloseable {
     static final int PARTITIONS = 4;
     static final Duration PATIENCE = Duration.ofMinutes(10);
 
-    final Path folder = Files.createTempDirectory("sessionizer-bench");
+    private final Scratch scratch = new Scratch();
+
+    final Path folder = scratch.folder;
     final Map<String, String> variables = new HashMap<>();
     final Pipeline pipeline;
     final @Nullable Azurite azurite;
@@ -43,12 +42,20 @@ final class Deployment implements AutoCloseable {
     RedisServer redis;
 
     private final AtomicLong clockOffset = new AtomicLong();
-    private final Deque<ChildProcess> processes = new ArrayDeque<>();
 
     Deployment(boolean onAzurite) throws IOException {
+        this(onAzurite, PARTITIONS, null);
+    }
+
+    private Deployment(boolean onAzurite, int shards, @Nullable Path input) throws IOException {
+        if (input != null) {
+            Files.createDirectories(folderOf(Hubs.INPUT).getParent());
+            Files.createSymbolicLink(folderOf(Hubs.INPUT), input);
+        }
         hub = startHub(0);
-        Stream.of(Hubs.INPUT, Hubs.SHARDS, Hubs.OUTPUT)
-                .forEach(name -> hub.createHub(name, HubSpec.of(PARTITIONS).withRetention(Duration.ofDays(3650))));
+        Map.of(Hubs.INPUT, PARTITIONS, Hubs.SHARDS, shards, Hubs.OUTPUT, PARTITIONS)
+                .forEach((name, partitions) ->
+                        hub.createHub(name, HubSpec.of(partitions).withRetention(Duration.ofDays(3650))));
         redis = RedisServer.start(folder.resolve("redis"), 0);
         azurite = onAzurite ? Azurite.start(folder.resolve("azurite")) : null;
         variables.put(Variable.EVENT_HUBS_CONNECTION_STRING.key(), hub.connectionString());
@@ -58,6 +65,15 @@ final class Deployment implements AutoCloseable {
                 (onAzurite ? Variable.STORAGE_CONNECTION_STRING : Variable.DATA_DIR).key(),
                 azurite != null ? azurite.connectionString() : folder.toString());
         pipeline = new Pipeline(new Connections(variables));
+    }
+
+    /** All is new but the input hub, which is the folder of another that has stopped. */
+    static Deployment reading(Path input, int shards) throws IOException {
+        return new Deployment(false, shards, input);
+    }
+
+    Path folderOf(String hubName) {
+        return folder.resolve("hub").resolve(hubName);
     }
 
     LocalHub startHub(int port) throws IOException {
@@ -84,15 +100,9 @@ final class Deployment implements AutoCloseable {
     }
 
     ChildProcess start(String javaOptions, String... arguments) throws IOException {
-        ProcessBuilder command = new ProcessBuilder(Stream.concat(
-                        Stream.of(Path.of(System.getProperty("sessionizer.root"), "sessionizer")
-                                .toString()),
-                        Stream.of(arguments))
-                .toList());
+        ProcessBuilder command = Commands.sessionizer(javaOptions, arguments);
         command.environment().putAll(variables);
-        command.environment().put("JAVA_OPTS", javaOptions);
-        processes.push(ChildProcess.start(command, folder.resolve(arguments[0] + processes.size() + ".log")));
-        return processes.element();
+        return scratch.start(command);
     }
 
     record Api(String url, long pid) {}
@@ -118,6 +128,16 @@ final class Deployment implements AutoCloseable {
         return pipeline.state().progress().count(counter);
     }
 
+    long messagesOn(String hubName) {
+        return pipeline.hubs().lastSequences(hubName).values().stream()
+                .mapToLong(last -> last + 1)
+                .sum();
+    }
+
+    HistoryTable table(String name) {
+        return pipeline.history().existing(name).orElseThrow();
+    }
+
     long landed(String table) {
         return pipeline.history()
                 .existing(table)
@@ -128,11 +148,11 @@ final class Deployment implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-        processes.forEach(ChildProcess::close);
+        scratch.stopAll();
         pipeline.close();
         Optional.ofNullable(azurite).ifPresent(Azurite::close);
         redis.close();
         hub.close();
-        Folders.delete(folder);
+        scratch.close();
     }
 }

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** What one run took, by the clock and in CPU time. */
 record Measured(Duration elapsed, Duration cpu) {
@@ -15,17 +16,29 @@ record Measured(Duration elapsed, Duration cpu) {
         return runs.stream().map(figure).sorted().toList().get(runs.size() / 2);
     }
 
+    /** With its running descendants'. */
     static Duration cpuOf(long pid) {
-        return ProcessHandle.of(pid).orElseThrow().info().totalCpuDuration().orElseThrow();
+        ProcessHandle process = ProcessHandle.of(pid).orElseThrow();
+        return Stream.concat(Stream.of(process), process.descendants())
+                .flatMap(each -> each.info().totalCpuDuration().stream())
+                .reduce(Duration.ZERO, Duration::plus);
+    }
+
+    double seconds() {
+        return elapsed.toMillis() / 1000.0;
+    }
+
+    double cpuSeconds() {
+        return cpu.toMillis() / 1000.0;
     }
 
     String describe(long events) {
         return String.format(
                 Locale.ROOT,
-                "%,d events/s, %,d events per CPU-second (%.1f s, %.1f CPU-seconds)",
-                events * 1000 / elapsed.toMillis(),
-                events * 1000 / cpu.toMillis(),
-                elapsed.toMillis() / 1000.0,
-                cpu.toMillis() / 1000.0);
+                "%,.0f events/s, %,.0f events per CPU-second (%.1f s, %.1f CPU-seconds)",
+                events / seconds(),
+                events / cpuSeconds(),
+                seconds(),
+                cpuSeconds());
     }
 }

@@ -39,9 +39,6 @@ final class Soak implements Callable<Integer> {
     @Option(names = "--faults", description = "How many, spread evenly over the events (${DEFAULT-VALUE}).")
     private int faultCount = 104;
 
-    @Option(names = "--seed", description = "For the order and length of the faults (${DEFAULT-VALUE}).")
-    private long seed = 1;
-
     private final Map<Faults.Kind, Integer> inflicted = new EnumMap<>(Faults.Kind.class);
     private final Deque<Faults.Kind> upcoming = new ArrayDeque<>();
     private long sent;
@@ -49,7 +46,7 @@ final class Soak implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         Workload workload = clicks.workload();
-        Random random = new Random(seed);
+        Random random = new Random(clicks.seed);
         List<Faults.Kind> kinds = new ArrayList<>(EnumSet.allOf(Faults.Kind.class));
         while (upcoming.size() < faultCount) {
             Collections.shuffle(kinds, random);
@@ -66,8 +63,8 @@ final class Soak implements Callable<Integer> {
             deployment.setHubTime(deployment.hubTime() + 2 * LATENESS.toMillis());
             waitUntil(
                     faults, () -> deployment.count(Counter.OPEN.of("sessions")) == 0 && workload.isLanded(deployment));
-            workload.checkSessions(deployment);
-            workload.checkEvents(deployment);
+            workload.checkSessions(deployment.table("sessions")::forEachRow);
+            workload.checkEvents(deployment.table("events")::forEachRow);
             System.out.printf(
                     Locale.ROOT,
                     "History holds each of %,d events and %,d sessions once, after %s%n",

@@ -77,9 +77,13 @@ final class UpkeepBench implements Callable<Integer> {
                     "opening and planning",
                     worn,
                     fresh,
-                    deployment -> Preconditions.checkState(
-                            table(deployment).latest().filesDuring(Span.ALWAYS).size() == DAYS));
-            Map<Deployment, HistoryTable> tables = Map.of(worn, table(worn), fresh, table(fresh));
+                    deployment -> Preconditions.checkState(deployment
+                                    .table("sessions")
+                                    .latest()
+                                    .filesDuring(Span.ALWAYS)
+                                    .size()
+                            == DAYS));
+            Map<Deployment, HistoryTable> tables = Map.of(worn, worn.table("sessions"), fresh, fresh.table("sessions"));
             compare(
                     "a commit",
                     worn,
@@ -97,10 +101,6 @@ final class UpkeepBench implements Callable<Integer> {
                 .windows()
                 .get(0)
                 .table();
-    }
-
-    private static HistoryTable table(Deployment deployment) {
-        return deployment.pipeline.history().existing("sessions").orElseThrow();
     }
 
     private static void write(Deployment deployment, int commits, int rowsEach) {

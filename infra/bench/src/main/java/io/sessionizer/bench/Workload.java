@@ -14,12 +14,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneOffset;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -31,39 +31,73 @@ import java.util.stream.Stream;
 record Workload(Path file, long events, long eventSum, long sessions, long sessionSum) {
     static final Duration TIMEOUT = Duration.ofMinutes(30);
 
-    private static final JsonFields FIELDS = fields("message_id", "user_id", "anonymous_id", "channel", "timestamp");
+    /** The first three have a second spelling, Segment's, which follows the others. */
+    private static final List<List<String>> PATHS = Stream.of(
+                    "message_id",
+                    "user_id",
+                    "anonymous_id",
+                    "channel",
+                    "timestamp",
+                    "messageId",
+                    "userId",
+                    "anonymousId")
+            .map(List::of)
+            .toList();
+
+    private static final int SLOTS = 5;
+    private static final JsonFields FIELDS = new JsonFields(PATHS, path -> PATHS.indexOf(path) % SLOTS);
     private static final int EVENTS_PER_SEND = 500;
 
+    static Workload generate(Traffic traffic) throws IOException {
+        Path file = Files.createTempFile("clicks", ".jsonl");
+        file.toFile().deleteOnExit();
+        ClickFile.write(file, traffic);
+        return of(file);
+    }
+
     static Workload of(Path file) throws IOException {
+        ClicksByCustomer clicks = new ClicksByCustomer();
         try (Stream<String> lines = Files.lines(file)) {
-            List<Click> clicks = lines.map(Workload::parse).toList();
-            List<ExpectedSession> expected = ExpectedSession.of(clicks, TIMEOUT.toMillis());
-            long[] ids = clicks.stream()
-                    .mapToLong(click -> hashOf(click.messageId()))
-                    .sorted()
-                    .toArray();
-            long eventSum = IntStream.range(0, ids.length)
-                    .filter(i -> i == 0 || ids[i] != ids[i - 1])
-                    .mapToLong(i -> ids[i])
-                    .sum();
-            return new Workload(
-                    file,
-                    expected.stream().mapToLong(ExpectedSession::events).sum(),
-                    eventSum,
-                    expected.size(),
-                    expected.stream().mapToLong(Workload::hashOf).sum());
+            lines.map(Workload::parse).forEach(click -> clicks.add(click, hashOf(click.messageId())));
         }
+        return clicks.customers()
+                .parallel()
+                .map(customer -> of(file, customer))
+                .reduce(new Workload(file, 0, 0, 0, 0), Workload::plus);
+    }
+
+    private static Workload of(Path file, List<Click> customer) {
+        List<ExpectedSession> expected = ExpectedSession.of(customer, TIMEOUT.toMillis());
+        return new Workload(
+                file,
+                expected.stream().mapToLong(ExpectedSession::events).sum(),
+                customer.stream()
+                        .map(Click::messageId)
+                        .distinct()
+                        .mapToLong(HexFormat::fromHexDigitsToLong)
+                        .sum(),
+                expected.size(),
+                expected.stream().mapToLong(Workload::hashOf).sum());
+    }
+
+    private Workload plus(Workload other) {
+        return new Workload(
+                file,
+                events + other.events,
+                eventSum + other.eventSum,
+                sessions + other.sessions,
+                sessionSum + other.sessionSum);
     }
 
     static Click parse(String line) {
-        String[] values = new String[5];
+        String[] values = new String[SLOTS];
         FIELDS.read(Slice.of(line), values);
         return new Click(
                 values[0],
                 "",
                 values[1],
                 values[2],
-                values[3].intern(),
+                values[3],
                 requireNonNull(Timestamps.parse(values[4], ZoneOffset.UTC)).toEpochMilli(),
                 0);
     }
@@ -78,35 +112,30 @@ record Workload(Path file, long events, long eventSum, long sessions, long sessi
         return deployment.landed("sessions") >= sessions && deployment.landed("events") >= events;
     }
 
-    void checkSessions(Deployment deployment) {
-        check(deployment, "sessions", ExpectedSession::fromRow, sessions, sessionSum);
+    /** Gives each row of a table to an action. */
+    interface Rows {
+        void forEach(Consumer<Map<String, Object>> action);
     }
 
-    void checkEvents(Deployment deployment) {
-        check(deployment, "events", row -> String.valueOf(row.get("message_id")), events, eventSum);
+    void checkSessions(Rows rows) {
+        check(rows, "sessions", ExpectedSession::fromRow, sessions, sessionSum);
+    }
+
+    void checkEvents(Rows rows) {
+        check(rows, "events", row -> String.valueOf(row.get("message_id")), events, eventSum);
     }
 
     private static void check(
-            Deployment deployment, String table, Function<Map<String, Object>, Object> identity, long count, long sum) {
+            Rows rows, String table, Function<Map<String, Object>, Object> identity, long count, long sum) {
         LongSummaryStatistics found = new LongSummaryStatistics();
-        deployment
-                .pipeline
-                .history()
-                .existing(table)
-                .orElseThrow()
-                .forEachRow(row -> found.accept(hashOf(identity.apply(row))));
+        rows.forEach(row -> found.accept(hashOf(identity.apply(row))));
         if (found.getCount() != count || found.getSum() != sum) {
             throw new IllegalStateException(
-                    "history's %,d %s are not the expected %,d".formatted(found.getCount(), table, count));
+                    "these %,d %s are not the expected %,d".formatted(found.getCount(), table, count));
         }
     }
 
     private static long hashOf(Object value) {
         return Hashing.komihash5_0().hashCharsToLong(value.toString());
-    }
-
-    private static JsonFields fields(String... names) {
-        List<List<String>> paths = Stream.of(names).map(List::of).toList();
-        return new JsonFields(paths, paths::indexOf);
     }
 }

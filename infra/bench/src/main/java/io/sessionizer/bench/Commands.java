@@ -1,0 +1,65 @@
+package io.sessionizer.bench;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Splitter;
+import io.sessionizer.localtools.Program;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** How each contender is started. */
+final class Commands {
+    private static final Path ROOT = Path.of(System.getProperty("sessionizer.root"));
+    private static final Path JDK = Path.of(System.getProperty("java.home"), "bin");
+
+    /** Those that {@code ./sessionizer} gives its own JVM. */
+    private static final List<String> JAVA_FLAGS = List.of(
+            "-XX:+UseParallelGC",
+            "-XX:+IgnoreUnrecognizedVMOptions",
+            "-XX:+UseTransparentHugePages",
+            "-XX:-PrintWarnings",
+            "-XX:ThreadPriorityPolicy=1",
+            "-XX:JavaPriority5_To_OSPriority=10",
+            "-XX:CompilerThreadPriority=0");
+
+    private Commands() {}
+
+    static ProcessBuilder sessionizer(String javaOptions, String... arguments) {
+        ProcessBuilder command = new Program(ROOT.resolve("sessionizer")).command(arguments);
+        // The caller's variables may name a real pipeline.
+        command.environment().keySet().removeIf(name -> name.matches("SESSIONIZER_(?!CACHE|NO_BUILD).*"));
+        command.environment().put("JAVA_OPTS", javaOptions);
+        return command;
+    }
+
+    static ProcessBuilder flink(String javaOptions, String job, String... arguments) throws IOException {
+        Path target = ROOT.resolve("infra/bench/flink/target");
+        String classPath =
+                target.resolve("classes") + File.pathSeparator + Files.readString(target.resolve("classpath"));
+        return java(
+                javaOptions + " -Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
+                classPath,
+                "io.sessionizer.flink." + job,
+                arguments);
+    }
+
+    static ProcessBuilder duckDb(String javaOptions, String statement) {
+        String classPath = Splitter.on(File.pathSeparator)
+                .splitToStream(System.getProperty("java.class.path"))
+                .filter(entry -> entry.contains("duckdb_jdbc") || entry.endsWith("classes"))
+                .collect(joining(File.pathSeparator));
+        return java(javaOptions, classPath, DuckDbStatement.class.getName(), statement);
+    }
+
+    private static ProcessBuilder java(String javaOptions, String classPath, String main, String... arguments) {
+        ProcessBuilder command = new ProcessBuilder(JDK.resolve("java").toString());
+        command.command().addAll(JAVA_FLAGS);
+        command.command().addAll(Splitter.on(' ').omitEmptyStrings().splitToList(javaOptions));
+        command.command().addAll(List.of("-cp", classPath, main));
+        command.command().addAll(List.of(arguments));
+        return command;
+    }
+}

@@ -1,15 +1,12 @@
 package io.sessionizer.localtools;
 
 import java.io.IOException;
-import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Finds redis-server on PATH, or else fetches it into the cache. */
 final class RedisProgram {
     private static final String NAME = "redis-server";
-    private static final Duration CONDA_TIMEOUT = Duration.ofMinutes(10);
 
     private RedisProgram() {}
 
@@ -18,30 +15,19 @@ final class RedisProgram {
         if (installed.isPresent()) {
             return installed.get();
         }
-        Optional<Program> conda = Program.onPath("micromamba", "mamba", "conda");
+        Optional<CondaForge> conda = CondaForge.find();
         try {
             if (DebianPackage.canFetch()) {
                 return DebianPackage.fetch(cache, NAME, "redis-tools").program("usr/bin/" + NAME);
             }
             if (conda.isPresent()) {
-                return fromCondaForge(cache, conda.get());
+                return new Program(
+                        conda.get().install(cache, NAME).resolve("bin").resolve(NAME));
             }
         } catch (IOException e) {
             throw new IOException("%s\nFetching it into %s failed: %s".formatted(advice(), cache.root(), e), e);
         }
         throw new IOException(advice());
-    }
-
-    private static Program fromCondaForge(ToolCache cache, Program conda) throws IOException {
-        String entry = NAME + "-conda-forge-" + System.getProperty("os.arch");
-        Path installed = cache.install(entry, NAME + " from conda-forge", folder -> {
-            String prefix = folder.resolve("env").toString();
-            ChildProcess.run(
-                    conda.command("create", "-qy", "-p", prefix, "--override-channels", "-c", "conda-forge", NAME),
-                    folder.resolve("fetch.log"),
-                    CONDA_TIMEOUT);
-        });
-        return new Program(installed.resolve("env/bin").resolve(NAME));
     }
 
     private static String advice() {

@@ -99,7 +99,7 @@ final class MockAuthority implements AutoCloseable {
         reply(exchange, valid ? 200 : 400, valid ? Map.of("access_token", token()) : Map.of("error", "invalid_grant"));
     }
 
-    private String token() throws IOException {
+    String token() throws IOException {
         SignedJWT token = new SignedJWT(
                 new JWSHeader.Builder(JWSAlgorithm.RS256).keyID(key.getKeyID()).build(),
                 new JWTClaimsSet.Builder()

@@ -12,6 +12,7 @@ import picocli.CommandLine.Command;
             ApiBench.class,
             CapacityBench.class,
             LatencyBench.class,
+            ScaleBench.class,
             UpkeepBench.class,
             Soak.class
         })

@@ -12,6 +12,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Random;
+import org.jspecify.annotations.Nullable;
 
 /** A shop's seeded traffic as JSON Lines, in time order. */
 final class ClickFile {
@@ -63,20 +64,23 @@ final class ClickFile {
     }
 
     private static Click click(Visit visit, Random random) {
-        int draw = random.nextInt(18);
-        String event = draw < 12 ? "page_view" : draw < 15 ? "search" : draw < 17 ? "add_to_cart" : "purchase";
         String number = Strings.padStart(Integer.toString(visit.customer()), 7, '0');
         boolean known = visit.customer() % 5 < 2;
-        String messageId =
-                HexFormat.of().toHexDigits(random.nextLong()) + HexFormat.of().toHexDigits(random.nextInt());
-        int product = (int) (Math.exp(random.nextExponential() / 0.6) % 5000);
-        return new Click(
-                messageId,
-                event,
+        return click(
                 (known || visit.clicksLeft() <= visit.logsInWith()) ? "cust_" + number : null,
                 known ? null : "anon_" + number,
                 visit.channel(),
                 visit.nextClick(),
-                product);
+                random);
+    }
+
+    static Click click(
+            @Nullable String userId, @Nullable String anonymousId, String channel, long time, Random random) {
+        int draw = random.nextInt(18);
+        String event = draw < 12 ? "page_view" : draw < 15 ? "search" : draw < 17 ? "add_to_cart" : "purchase";
+        String messageId =
+                HexFormat.of().toHexDigits(random.nextLong()) + HexFormat.of().toHexDigits(random.nextInt());
+        int product = (int) (Math.exp(random.nextExponential() / 0.6) % 5000);
+        return new Click(messageId, event, userId, anonymousId, channel, time, product);
     }
 }

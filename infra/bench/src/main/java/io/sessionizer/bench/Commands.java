@@ -54,6 +54,10 @@ final class Commands {
         return java(javaOptions, classPath, DuckDbStatement.class.getName(), statement);
     }
 
+    static ProcessBuilder collectGarbage(long pid) {
+        return new ProcessBuilder(JDK.resolve("jcmd").toString(), Long.toString(pid), "GC.run");
+    }
+
     private static ProcessBuilder java(String javaOptions, String classPath, String main, String... arguments) {
         ProcessBuilder command = new ProcessBuilder(JDK.resolve("java").toString());
         command.command().addAll(JAVA_FLAGS);

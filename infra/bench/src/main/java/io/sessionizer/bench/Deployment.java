@@ -32,6 +32,9 @@ final class Deployment implements AutoCloseable {
     static final int PARTITIONS = 4;
     static final Duration PATIENCE = Duration.ofMinutes(10);
 
+    /** A consumer group of its own, since a worker shuts other readers out of its group. */
+    static final String OBSERVERS = "observers";
+
     private final Scratch scratch = new Scratch();
 
     final Path folder = scratch.folder;
@@ -54,8 +57,9 @@ final class Deployment implements AutoCloseable {
         }
         hub = startHub(0);
         Map.of(Hubs.INPUT, PARTITIONS, Hubs.SHARDS, shards, Hubs.OUTPUT, PARTITIONS)
-                .forEach((name, partitions) ->
-                        hub.createHub(name, HubSpec.of(partitions).withRetention(Duration.ofDays(3650))));
+                .forEach((name, partitions) -> hub.createHub(
+                        name,
+                        HubSpec.of(partitions).withConsumerGroups(OBSERVERS).withRetention(Duration.ofDays(3650))));
         redis = RedisServer.start(folder.resolve("redis"), 0);
         azurite = onAzurite ? Azurite.start(folder.resolve("azurite")) : null;
         variables.put(Variable.EVENT_HUBS_CONNECTION_STRING.key(), hub.connectionString());

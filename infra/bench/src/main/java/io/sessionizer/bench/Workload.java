@@ -27,8 +27,9 @@ import java.util.stream.Stream;
  *
  * @param events without repeats
  * @param sessionSum the sum of the expected sessions' hashes, as {@code eventSum} is of the message ids'
+ * @param keys each customer's channels, added up
  */
-record Workload(Path file, long events, long eventSum, long sessions, long sessionSum) {
+record Workload(Path file, long events, long eventSum, long sessions, long sessionSum, long keys) {
     static final Duration TIMEOUT = Duration.ofMinutes(30);
 
     /** The first three have a second spelling, Segment's, which follows the others. */
@@ -63,7 +64,7 @@ record Workload(Path file, long events, long eventSum, long sessions, long sessi
         return clicks.customers()
                 .parallel()
                 .map(customer -> of(file, customer))
-                .reduce(new Workload(file, 0, 0, 0, 0), Workload::plus);
+                .reduce(new Workload(file, 0, 0, 0, 0, 0), Workload::plus);
     }
 
     private static Workload of(Path file, List<Click> customer) {
@@ -77,7 +78,8 @@ record Workload(Path file, long events, long eventSum, long sessions, long sessi
                         .mapToLong(HexFormat::fromHexDigitsToLong)
                         .sum(),
                 expected.size(),
-                expected.stream().mapToLong(Workload::hashOf).sum());
+                expected.stream().mapToLong(Workload::hashOf).sum(),
+                1);
     }
 
     private Workload plus(Workload other) {
@@ -86,7 +88,8 @@ record Workload(Path file, long events, long eventSum, long sessions, long sessi
                 events + other.events,
                 eventSum + other.eventSum,
                 sessions + other.sessions,
-                sessionSum + other.sessionSum);
+                sessionSum + other.sessionSum,
+                keys + other.keys);
     }
 
     static Click parse(String line) {

@@ -65,6 +65,8 @@ final class Tables {
     private static final List<String> RARELY_REPEATING =
             List.of("message_id", "user_id", "anonymous_id", "session_id", "payload");
 
+    private static final List<String> RISING = List.of("timestamp", "source_sequence", "started_at", "ended_at");
+
     private static final long ROW_GROUP_BYTES = 32 << 20;
 
     private interface TimeOf<T> extends ToLongFunction<T>, Serializable {}
@@ -89,6 +91,7 @@ final class Tables {
                     .config(ZstandardCodec.PARQUET_COMPRESS_ZSTD_LEVEL, "1");
             RARELY_REPEATING.forEach(
                     column -> builder.withDictionaryEncoding(column, false).withStatisticsEnabled(column, false));
+            RISING.forEach(column -> builder.withDictionaryEncoding(column, false));
             return builder.build();
         };
         return FileSink.forBulkFormat(folder, new ParquetWriterFactory<>(writers))

@@ -61,6 +61,8 @@ var workerVariables = union(streamVariables, {
 var apiVariables = union(streamVariables, {
   AZURE_CLIENT_ID: identities.api.clientId
   SESSIONIZER_API_CONSUMER_GROUP: hubs.output.group
+  // A replica has 8 GiB, and needs some for the sessions that are not in history yet.
+  SESSIONIZER_API_DISK_GB: '6'
   SESSIONIZER_ENTRA_AUTHORITY_HOST: environment().authentication.loginEndpoint
   SESSIONIZER_ENTRA_CLIENT_ID: release.clientId
   SESSIONIZER_ENTRA_TENANT_ID: tenant().tenantId

@@ -26,7 +26,7 @@ final class Database implements AutoCloseable {
     private final DuckDBConnection connection;
     private final Semaphore turns = new Semaphore(QUERIES_AT_ONCE, true);
 
-    Database() {
+    Database(long spillBytes) {
         Properties settings = new Properties();
         settings.putAll(Map.of(
                 "autoinstall_known_extensions",
@@ -36,7 +36,7 @@ final class Database implements AutoCloseable {
                 "memory_limit",
                 "1GB",
                 "max_temp_directory_size",
-                "8GB",
+                spillBytes + "B",
                 "preserve_insertion_order",
                 "false",
                 "jdbc_stream_results",

@@ -40,7 +40,7 @@ public final class Store implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Store.class);
     private static final ObjectMapper JSON =
             new ObjectMapper().enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
-    private static final long MAX_CACHED_BYTES = 20L << 30;
+
     private static final int MESSAGES_PER_ROUND = 50_000;
     private static final Duration TOLERATED = Duration.ofSeconds(30);
     private static final Duration REST = Duration.ofMillis(200);
@@ -48,7 +48,7 @@ public final class Store implements AutoCloseable {
     private static final Duration CHECKPOINT_EVERY = Duration.ofSeconds(20);
 
     private final Pipeline pipeline;
-    private final Database database = new Database();
+    private final Database database;
     private final FileCache cache;
     private final IdIndex index = new IdIndex();
     private final GoneRows gone;
@@ -68,7 +68,9 @@ public final class Store implements AutoCloseable {
 
     public Store(Pipeline pipeline, Plan planIfNoneStored, String consumerGroup, Consumer<HubMessage> onMessage) {
         this.pipeline = pipeline;
-        this.cache = new FileCache(pipeline.warehouse(), database.folder, MAX_CACHED_BYTES);
+        long spillBytes = pipeline.apiDiskBytes() * 2 / 7;
+        this.database = new Database(spillBytes);
+        this.cache = new FileCache(pipeline.warehouse(), database.folder, pipeline.apiDiskBytes() - spillBytes);
         this.plan = pipeline.plans().latest().orElse(planIfNoneStored);
         this.view = new View(plan, Map.of(), Map.of(), 0);
         this.gone = new GoneRows(pipeline.tombstones());

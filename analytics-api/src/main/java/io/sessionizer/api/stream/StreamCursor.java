@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.azure.messaging.eventhubs.PartitionProperties;
 import com.google.common.base.Splitter;
 import io.sessionizer.api.request.ApiException;
+import io.sessionizer.service.hub.Hubs;
 import io.sessionizer.service.support.Failures;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,7 +26,7 @@ final class StreamCursor {
         if (text == null) {
             partitions.forEach((id, partition) -> cursor.pass(id, partition.getLastEnqueuedSequenceNumber()));
         } else if (text.equals(START)) {
-            partitions.forEach((id, partition) -> cursor.pass(id, oldest(partition) - 1));
+            partitions.forEach((id, partition) -> cursor.pass(id, Hubs.oldestSequence(partition) - 1));
         } else {
             cursor.parse(text);
             cursor.check(partitions);
@@ -59,19 +60,13 @@ final class StreamCursor {
             throw ApiException.bad(PARAMETER, "it is past the end of the hub, so it comes from another pipeline.");
         }
         if (partitions.entrySet().stream()
-                .anyMatch(partition -> last(partition.getKey()) + 1 < oldest(partition.getValue()))) {
+                .anyMatch(partition -> last(partition.getKey()) + 1 < Hubs.oldestSequence(partition.getValue()))) {
             throw new ApiException(
                     410,
                     PARAMETER,
                     "cursor: the hub no longer holds what follows it. Use '%s' for the oldest that it does."
                             .formatted(START));
         }
-    }
-
-    private static long oldest(PartitionProperties partition) {
-        return partition.isEmpty()
-                ? partition.getLastEnqueuedSequenceNumber() + 1
-                : partition.getBeginningSequenceNumber();
     }
 
     /** The last sequence number that the client has. A partition that was added since is read from its start. */

@@ -124,4 +124,24 @@ class ImageIT {
                             .toList());
         }
     }
+
+    @Test
+    void anIdentityThatGetsNoTokenIsNamedAtOnce(@TempDir Path folder) throws Exception {
+        try (TokenEndpoint tokens = new TokenEndpoint(token -> {});
+                Cli cli = entryPoint(folder)) {
+            cli.variables.putAll(tokens.variables());
+            cli.variables.putAll(Map.of(
+                    "AZURE_CLIENT_ID",
+                    "another",
+                    Variable.EVENT_HUBS_NAMESPACE.key(),
+                    "127.0.0.1:1",
+                    Variable.REDIS_HOST.key(),
+                    "127.0.0.1:1",
+                    Variable.DATA_DIR.key(),
+                    folder.toString()));
+
+            assertThat(cli.run("status").err())
+                    .contains("SESSIONIZER_REDIS_HOST: cannot use Redis", "Managed Identity");
+        }
+    }
 }

@@ -45,6 +45,14 @@ public record Connections(Map<String, String> environment) {
         return Variable.LAND_EVERY.parse(Variable.LAND_EVERY.in(environment).orElse("3m"), Durations::parse);
     }
 
+    /** What the API may keep in its temporary folder. */
+    long apiDiskBytes() {
+        return Variable.API_DISK_GB.parse(Variable.API_DISK_GB.in(environment).orElse("28"), text -> {
+            Preconditions.checkArgument(text.matches("[1-9]\\d{0,5}"));
+            return Long.parseLong(text) << 30;
+        });
+    }
+
     Duration snapshotEvery() {
         return Variable.SNAPSHOT_EVERY.parse(
                 Variable.SNAPSHOT_EVERY.in(environment).orElse("10m"), Durations::parse);

@@ -29,12 +29,14 @@ public final class Pipeline implements AutoCloseable {
     private final Tombstones tombstones;
     private final Duration landEvery;
     private final Duration snapshotEvery;
+    private final long apiDiskBytes;
 
     public Pipeline(Connections connections) {
         connections.requireAll();
         String name = connections.pipelineName();
         landEvery = connections.landEvery();
         snapshotEvery = connections.snapshotEvery();
+        apiDiskBytes = connections.apiDiskBytes();
         hubs = connections.hubs();
         redis = connections.redis();
         storage = connections.storage();
@@ -75,6 +77,10 @@ public final class Pipeline implements AutoCloseable {
 
     public Duration snapshotEvery() {
         return snapshotEvery;
+    }
+
+    public long apiDiskBytes() {
+        return apiDiskBytes;
     }
 
     public Snapshots snapshots() {

@@ -1,8 +1,10 @@
 package io.sessionizer.service.connect;
 
+import com.azure.core.credential.TokenRequestContext;
 import com.google.common.base.Preconditions;
 import java.net.URI;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -11,10 +13,12 @@ import redis.clients.jedis.ConnectionPoolConfig;
 import redis.clients.jedis.DefaultJedisClientConfig;
 import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.JedisClientConfig;
+import redis.clients.jedis.Protocol;
 import redis.clients.jedis.RedisClient;
 import redis.clients.jedis.RedisClusterClient;
 import redis.clients.jedis.UnifiedJedis;
 import redis.clients.jedis.authentication.AuthXManager;
+import redis.clients.jedis.exceptions.JedisDataException;
 import redis.clients.jedis.util.JedisURIHelper;
 
 /** Connects to one Redis node or a cluster, whichever is there. */
@@ -39,12 +43,16 @@ final class RedisClients {
             return (endpoint.byToken() ? builder.authXManager(renewingTokens(scope.orElse(SCOPE))) : builder).build();
         };
         return endpoint.variable().reach("Redis at " + address, () -> {
+            if (endpoint.byToken()) {
+                // Renewal never gives up, so it would wait in silence for a first token that cannot come.
+                Endpoint.credential().getTokenSync(new TokenRequestContext().addScopes(scope.orElse(SCOPE)));
+            }
             RedisClient node = RedisClient.builder()
                     .hostAndPort(address)
                     .clientConfig(settings.get())
                     .poolConfig(pool())
                     .build();
-            if (!node.info("cluster").contains("cluster_enabled:1")) {
+            if (!hasSlotMap(node)) {
                 return node;
             }
             node.close();
@@ -55,6 +63,16 @@ final class RedisClients {
                     .topologyRefreshPeriod(Duration.ofSeconds(30))
                     .build();
         });
+    }
+
+    /** Behind Azure's one endpoint there may be a cluster, but it then refuses this command, as a single node does. */
+    private static boolean hasSlotMap(RedisClient node) {
+        node.ping();
+        try {
+            return !((List<?>) node.sendCommand(Protocol.Command.CLUSTER, "SLOTS")).isEmpty();
+        } catch (JedisDataException e) {
+            return false;
+        }
     }
 
     /** Azure closes a connection whose token runs out, so this also signs open ones in again. */

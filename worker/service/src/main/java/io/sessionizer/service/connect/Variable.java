@@ -26,6 +26,7 @@ public enum Variable {
     PIPELINE("3 to 40 lower-case letters and digits, starting with a letter"),
     API_URL("the Analytics API's address, which dev gives to scripts"),
     API_CONSUMER_GROUP("a consumer group of the output hub"),
+    API_DISK_GB("a whole number of gigabytes, such as 28"),
     ENTRA_TENANT_ID("the Entra tenant's id, a GUID"),
     ENTRA_CLIENT_ID("the client id of the API's app registration, a GUID"),
     ENTRA_AUTHORITY_HOST("an https address with no path, such as https://login.microsoftonline.us"),

@@ -10,7 +10,7 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import reactor.core.publisher.Flux;
 import reactor.util.retry.Retry;
@@ -35,12 +35,12 @@ public final class HubFollower implements AutoCloseable {
     public Flux<HubMessage> stored() {
         return read(partition -> partition.isEmpty()
                 ? Flux.empty()
-                : from(partition, EventPosition.earliest())
+                : from(partition, -1)
                         .takeUntil(message -> message.sequence() >= partition.getLastEnqueuedSequenceNumber()));
     }
 
     public Flux<HubMessage> fromStart() {
-        return read(partition -> from(partition, EventPosition.earliest()));
+        return read(partition -> from(partition, -1));
     }
 
     /** What follows each partition's message; a partition that is not named is read from its start. */
@@ -56,11 +56,7 @@ public final class HubFollower implements AutoCloseable {
 
     /** What is sent after this call returns. */
     public Flux<HubMessage> fromNow() {
-        return read(partition -> from(
-                partition,
-                partition.isEmpty()
-                        ? EventPosition.earliest()
-                        : EventPosition.fromSequenceNumber(partition.getLastEnqueuedSequenceNumber())));
+        return read(partition -> from(partition, partition.getLastEnqueuedSequenceNumber()));
     }
 
     private Flux<HubMessage> read(Function<PartitionProperties, Flux<HubMessage>> eachPartition) {
@@ -71,20 +67,17 @@ public final class HubFollower implements AutoCloseable {
                 .publishOn(Hubs.OWN_THREADS, PREFETCH);
     }
 
-    private Flux<HubMessage> from(PartitionProperties partition, long last) {
-        return from(
-                partition,
-                last < partition.getBeginningSequenceNumber()
-                        ? EventPosition.earliest()
-                        : EventPosition.fromSequenceNumber(last));
-    }
-
     /** When the hub goes away the SDK may fail or simply complete. Either way, reading resumes where it was. */
-    private Flux<HubMessage> from(PartitionProperties partition, EventPosition start) {
-        AtomicReference<EventPosition> next = new AtomicReference<>(start);
-        return Flux.defer(() -> consumer.receiveFromPartition(partition.getId(), next.get()))
+    private Flux<HubMessage> from(PartitionProperties partition, long last) {
+        AtomicLong seen = new AtomicLong(last);
+        return Flux.defer(() -> consumer.receiveFromPartition(
+                        partition.getId(),
+                        seen.get() < partition.getBeginningSequenceNumber()
+                                ? EventPosition.earliest()
+                                : EventPosition.fromSequenceNumber(seen.get())))
                 .map(event -> HubMessage.of(partition.getId(), event.getData()))
-                .doOnNext(message -> next.set(EventPosition.fromSequenceNumber(message.sequence())))
+                // On a quiet partition the service has been seen to start a few messages early.
+                .filter(message -> seen.getAndAccumulate(message.sequence(), Math::max) < message.sequence())
                 .repeatWhen(completions -> completions.delayElements(RESUME_AFTER))
                 .retryWhen(Retry.fixedDelay(RESUME_TRIES, RESUME_AFTER)
                         .transientErrors(true)

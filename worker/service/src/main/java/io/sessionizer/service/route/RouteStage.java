@@ -15,12 +15,18 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 
 /** Runs routing on the real hubs: a reader for the input, a thread that sends, and one that saves checkpoints. */
 public final class RouteStage implements HubReader.Stage, RouteStep.Input, AutoCloseable {
     /** A deadline on a silent hub fires within three of these and the claim's margin. */
     private static final Duration HEARTBEAT = Duration.ofMillis(750);
+
+    /** Each heartbeat asks about every quiet partition, and the service allows 50 such calls a second in all. */
+    private static final Duration HEARTBEAT_PER_PARTITION = Duration.ofMillis(40);
 
     private static final Duration BATCH_WAIT = Duration.ofMillis(40);
     private static final Duration BETWEEN_ROUNDS = Duration.ofMillis(50);
@@ -34,6 +40,12 @@ public final class RouteStage implements HubReader.Stage, RouteStep.Input, AutoC
     private final HubReader reader;
 
     private final List<Loop> loops = new ArrayList<>();
+    /** Partitions that the pipeline had never read before this worker. */
+    private final Set<Integer> neverRead = ConcurrentHashMap.newKeySet();
+
+    /** By partition, the message at which a gap last made the reader reopen. */
+    private final Map<Integer, Long> reopenedAt = new ConcurrentHashMap<>();
+
     private volatile int partitionCount;
     private long nextHeartbeat = System.nanoTime();
 
@@ -62,7 +74,9 @@ public final class RouteStage implements HubReader.Stage, RouteStep.Input, AutoC
         long began = System.nanoTime();
         boolean heartbeat = began - nextHeartbeat >= 0;
         step.run(heartbeat);
-        nextHeartbeat = heartbeat ? began + HEARTBEAT.toNanos() : nextHeartbeat;
+        nextHeartbeat = heartbeat
+                ? began + Math.max(HEARTBEAT.toNanos(), HEARTBEAT_PER_PARTITION.toNanos() * partitionCount)
+                : nextHeartbeat;
         TimeUnit.NANOSECONDS.sleep(began + BETWEEN_ROUNDS.toNanos() - System.nanoTime());
     }
 
@@ -81,6 +95,7 @@ public final class RouteStage implements HubReader.Stage, RouteStep.Input, AutoC
         return checkpoints.load(partition).orElseGet(() -> {
             Position start = Position.before(hubs.oldestSequence(input.hub(), partition));
             checkpoints.save(partition, start);
+            neverRead.add(partition);
             return start;
         });
     }
@@ -97,12 +112,15 @@ public final class RouteStage implements HubReader.Stage, RouteStep.Input, AutoC
             @Override
             public void accept(List<HubMessage> messages) throws InterruptedException {
                 router.awaitRoomFor(source);
+                long first = messages.get(0).sequence();
+                if (neverRead.remove(partition)) {
+                    router.beginAt(source, first);
+                }
                 if (!router.follows(source, messages.get(0))) {
+                    // The hub may say that it still has messages that it will not give. Asking twice tells which it is.
+                    boolean askedBefore = Objects.equals(reopenedAt.put(partition, first), first);
                     router.skipTo(
-                            source,
-                            Math.min(
-                                    hubs.oldestSequence(input.hub(), partition),
-                                    messages.get(0).sequence()));
+                            source, askedBefore ? first : Math.min(hubs.oldestSequence(input.hub(), partition), first));
                 }
                 if (router.follows(source, messages.get(0))) {
                     router.route(source, messages);

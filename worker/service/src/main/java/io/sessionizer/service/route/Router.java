@@ -88,6 +88,11 @@ public final class Router {
         }
     }
 
+    /** What expired before a pipeline first read a partition was never its to lose. */
+    synchronized void beginAt(Source source, long firstSequence) {
+        source.routed = Position.before(firstSequence);
+    }
+
     /** Whether nothing is missing between what the source has routed and this message. */
     public synchronized boolean follows(Source source, HubMessage message) {
         return message.sequence() <= source.routed.sequence() + 1;

@@ -42,7 +42,7 @@ public final class Readiness {
     private void redis(Connections connections) {
         try (UnifiedJedis redis = connections.redis()) {
             new RedisState(redis, connections.pipelineName(), 1).requireNoEviction();
-            pass("Redis answers, and does not evict.");
+            pass("Redis answers, and names no policy that evicts.");
         }
     }
 

@@ -14,7 +14,7 @@
   <description>The sessionizer command.</description>
 
   <properties>
-    <!-- The runnable jar, beside the jars that it needs. -->
+    <!-- The program as it runs: a script in bin, and jars in lib. -->
     <app.directory>${project.build.directory}/app</app.directory>
     <maven.build.timestamp.format>yyyyMMdd'T'HHmmss.SSSX</maven.build.timestamp.format>
     <build.id>${maven.build.timestamp}</build.id>
@@ -109,7 +109,7 @@
         <artifactId>maven-antrun-plugin</artifactId>
         <executions>
           <execution>
-            <id>delete-last-app</id>
+            <id>begin-app</id>
             <phase>prepare-package</phase>
             <goals>
               <goal>run</goal>
@@ -117,6 +117,10 @@
             <configuration>
               <target>
                 <delete dir="${app.directory}"/>
+                <copy todir="${app.directory}">
+                  <fileset dir="src/main" includes="bin/*,lib/*"/>
+                </copy>
+                <chmod file="${app.directory}/bin/sessionizer" perm="755"/>
               </target>
             </configuration>
           </execution>
@@ -146,7 +150,7 @@
               <goal>copy-dependencies</goal>
             </goals>
             <configuration>
-              <outputDirectory>${app.directory}</outputDirectory>
+              <outputDirectory>${app.directory}/lib</outputDirectory>
               <includeScope>runtime</includeScope>
               <prependGroupId>true</prependGroupId>
             </configuration>
@@ -156,7 +160,7 @@
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
-          <outputDirectory>${app.directory}</outputDirectory>
+          <outputDirectory>${app.directory}/lib</outputDirectory>
           <archive>
             <manifest>
               <mainClass>io.sessionizer.launcher.Main</mainClass>
@@ -176,6 +180,7 @@
           <container>
             <entrypoint>
               <word>java</word>
+              <word>@/app/jvm.options</word>
               <word>-XX:+UseParallelGC</word>
               <!-- The rest is for DuckDB, and for the buffers of AMQP and zstd. -->
               <word>-XX:MaxRAMPercentage=50</word>
@@ -187,6 +192,14 @@
             <user>65532:65532</user>
             <workingDirectory>/tmp</workingDirectory>
           </container>
+          <extraDirectories>
+            <paths>
+              <path>
+                <from>src/main/lib</from>
+                <into>/app</into>
+              </path>
+            </paths>
+          </extraDirectories>
           <containerizingMode>packaged</containerizingMode>
         </configuration>
         <executions>

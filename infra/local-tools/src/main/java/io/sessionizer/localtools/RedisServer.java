@@ -36,12 +36,24 @@ public final class RedisServer implements AutoCloseable {
         Program redis = RedisProgram.find(ToolCache.ofUser());
         int freePort = requireFree(port);
         ProcessBuilder command = redis.command(
-                        "--bind", HOST,
-                        "--port", Integer.toString(freePort),
-                        "--appendonly", "yes",
-                        "--appendfsync", "everysec",
-                        "--save", "",
-                        "--maxmemory-policy", "noeviction")
+                        "--bind",
+                        HOST,
+                        "--port",
+                        Integer.toString(freePort),
+                        "--appendonly",
+                        "yes",
+                        "--appendfsync",
+                        "everysec",
+                        "--save",
+                        "",
+                        // Under load the log is otherwise rewritten every few seconds, mostly to compress what already
+                        // is.
+                        "--auto-aof-rewrite-min-size",
+                        "512mb",
+                        "--rdbcompression",
+                        "no",
+                        "--maxmemory-policy",
+                        "noeviction")
                 .directory(Files.createDirectories(directory).toFile());
         command.command().addAll(List.of(extraArguments));
         // Redis refuses to start under a locale that the machine lacks.

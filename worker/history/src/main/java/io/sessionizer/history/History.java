@@ -1,6 +1,8 @@
 package io.sessionizer.history;
 
 import io.sessionizer.history.registry.Registry;
+import io.sessionizer.windows.row.Column;
+import io.sessionizer.windows.row.ColumnType;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -20,9 +22,6 @@ public final class History {
     private static final int FORMAT = 1;
 
     private static final String FORMAT_PROPERTY = "sessionizer.format";
-
-    /** An event as it was sent: long, and never searched by range, so statistics would only cost time. */
-    private static final String PAYLOAD = "payload";
 
     private static final int COMMIT_RETRIES = 40;
     private static final int MIN_RETRY_WAIT_MILLIS = 20;
@@ -101,11 +100,14 @@ public final class History {
         // Bounds of other columns would put customers' ids in manifests, which outlive the files that they describe.
         properties.put(TableProperties.DEFAULT_WRITE_METRICS_MODE, "counts");
         properties.put(TableProperties.METRICS_MODE_COLUMN_CONF_PREFIX + shape.dayColumn(), "full");
-        shape.uniqueColumns()
-                .forEach(name ->
-                        properties.put(TableProperties.PARQUET_DICT_ENCODING_ENABLED_COLUMN_PREFIX + name, "false"));
-        if (shape.indexOf(PAYLOAD) >= 0) {
-            properties.put(TableProperties.PARQUET_COLUMN_STATS_ENABLED_PREFIX + PAYLOAD, "false");
+        for (Column column : shape.columns()) {
+            boolean unique = shape.uniqueColumns().contains(column.name());
+            if (unique || column.type() == ColumnType.TIMESTAMP) {
+                properties.put(TableProperties.PARQUET_DICT_ENCODING_ENABLED_COLUMN_PREFIX + column.name(), "false");
+            }
+            if (unique) {
+                properties.put(TableProperties.PARQUET_COLUMN_STATS_ENABLED_PREFIX + column.name(), "false");
+            }
         }
         return TableMetadata.newTableMetadata(schema, byDay, warehouse.location(shape.name()), properties);
     }

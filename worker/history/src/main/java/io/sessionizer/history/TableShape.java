@@ -13,7 +13,7 @@ import java.util.stream.Stream;
  *
  * @param columns in the order of a row's values
  * @param dayColumn the timestamp column by whose UTC day the table is partitioned
- * @param uniqueColumns text columns whose values rarely repeat, so that a dictionary would be wasted on them
+ * @param uniqueColumns columns whose values rarely repeat and come in no order, so that a dictionary or statistics would be wasted on them
  */
 public record TableShape(String name, List<Column> columns, String dayColumn, Set<String> uniqueColumns) {
     /** A table's name is also its folder's. */
@@ -36,8 +36,8 @@ public record TableShape(String name, List<Column> columns, String dayColumn, Se
             throw new IllegalArgumentException("Table %s has no timestamp column %s".formatted(name, dayColumn));
         }
         for (String unique : uniqueColumns) {
-            if (!columns.contains(Column.of(unique, ColumnType.TEXT))) {
-                throw new IllegalArgumentException("Table %s has no text column %s".formatted(name, unique));
+            if (!seen.contains(unique)) {
+                throw new IllegalArgumentException("Table %s has no column %s".formatted(name, unique));
             }
         }
     }

@@ -91,7 +91,7 @@ class HistoryInAFolderTest extends HistoryContract {
         assertThatThrownBy(() -> new TableShape("visits", columns, "id", Set.of()))
                 .hasMessage("Table visits has no timestamp column id");
         assertThatThrownBy(() -> new TableShape("visits", columns, "at", Set.of("url")))
-                .hasMessage("Table visits has no text column url");
+                .hasMessage("Table visits has no column url");
         assertThatThrownBy(() -> Visits.shapeWith(Column.of("ID", ColumnType.TEXT)))
                 .hasMessage("Table visits has two columns named id");
     }

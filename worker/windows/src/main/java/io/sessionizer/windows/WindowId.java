@@ -2,11 +2,13 @@ package io.sessionizer.windows;
 
 import io.sessionizer.windows.bytes.ByteReader;
 import io.sessionizer.windows.bytes.ByteWriter;
-import java.util.HexFormat;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 
 /** The 128 bits that name a session or a tumbling window. */
 public record WindowId(long high, long low) implements Comparable<WindowId> {
-    private static final HexFormat HEX = HexFormat.of();
+    private static final byte[] PREFIX = "sess_".getBytes(StandardCharsets.ISO_8859_1);
+    private static final byte[] DIGITS = "0123456789abcdef".getBytes(StandardCharsets.ISO_8859_1);
 
     public static WindowId read(ByteReader in) {
         return new WindowId(in.fixed(), in.fixed());
@@ -24,6 +26,12 @@ public record WindowId(long high, long low) implements Comparable<WindowId> {
 
     @Override
     public String toString() {
-        return "sess_" + HEX.toHexDigits(high) + HEX.toHexDigits(low);
+        // Every event's row has one, and HexFormat would make three strings of it.
+        byte[] text = Arrays.copyOf(PREFIX, PREFIX.length + 32);
+        for (int i = 0; i < 16; i++) {
+            text[PREFIX.length + i] = DIGITS[(int) (high >>> (60 - 4 * i)) & 15];
+            text[PREFIX.length + 16 + i] = DIGITS[(int) (low >>> (60 - 4 * i)) & 15];
+        }
+        return new String(text, StandardCharsets.ISO_8859_1);
     }
 }

@@ -102,11 +102,15 @@ public final class DayFiles {
 
     /** Deletes every file, as far as it can. A file left behind is in no snapshot, so it only takes space. */
     public void discard() {
+        boolean interrupted = Thread.interrupted(); // Or else no file could be closed.
         open.forEach(file -> cleanUp(file.writer()));
         open.clear();
         cleanUp(deferred);
         locations.forEach(location -> cleanUp(() -> table.io().deleteFile(location)));
         locations.clear();
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     private void finish(OpenFile file) {
@@ -171,7 +175,7 @@ public final class DayFiles {
         try {
             step.close();
         } catch (IOException | RuntimeException e) {
-            LOG.warn("An abandoned landing may have left a file in {}", table.location(), e);
+            LOG.debug("An abandoned landing may have left a file in {}, for maintain to delete", table.location(), e);
         }
     }
 }

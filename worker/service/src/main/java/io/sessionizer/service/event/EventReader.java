@@ -73,7 +73,7 @@ public final class EventReader {
         for (Mapped id : ids) {
             Object value = id.source().from(fields);
             // "event" and "type" are common names for other things, and an event needs no name.
-            boolean unnamed = id.field() == StandardField.EVENT && (value instanceof Map || value instanceof List);
+            boolean unnamed = id.field() == StandardField.EVENT && Ids.isStructure(value);
             fields[id.field().slot()] = unnamed ? null : Ids.of(id.label(), value);
         }
     }

@@ -15,7 +15,7 @@ public final class Ids {
         if (value == null) {
             return null;
         }
-        if (value instanceof Map || value instanceof List) {
+        if (isStructure(value)) {
             throw new BadFieldException(
                     field + " must be text or a number, not " + (value instanceof Map ? "an object" : "an array"));
         }
@@ -24,6 +24,11 @@ public final class Ids {
             throw new BadFieldException("%s is longer than %d characters".formatted(field, MAX_LENGTH));
         }
         return isNone(text) ? null : text;
+    }
+
+    /** Whether it is an object or an array. Text is ruled out first, for a test for an interface is slow when it fails. */
+    static boolean isStructure(@Nullable Object value) {
+        return !(value instanceof String) && (value instanceof Map || value instanceof List);
     }
 
     /** What clients send in place of no id. */

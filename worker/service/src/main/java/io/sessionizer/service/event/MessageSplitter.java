@@ -188,11 +188,7 @@ public final class MessageSplitter {
     }
 
     private int lineEnd(int from) {
-        int at = from;
-        while (at < end && bytes[at] != '\n') {
-            at++;
-        }
-        return at;
+        return ByteSearch.indexOf('\n', bytes, from, end);
     }
 
     private int skipSpace(int from) {

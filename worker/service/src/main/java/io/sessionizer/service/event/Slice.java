@@ -26,7 +26,8 @@ public record Slice(byte[] array, int offset, int length) {
     }
 
     public boolean isUtf8() {
-        return Utf8.isWellFormed(array, offset, length);
+        int rest = ByteSearch.pastAscii(array, offset, end());
+        return Utf8.isWellFormed(array, rest, end() - rest);
     }
 
     public ByteBuffer toBuffer() {

@@ -3,6 +3,7 @@ package io.sessionizer.service.expression;
 import io.sessionizer.service.event.Ids;
 import io.sessionizer.windows.row.ColumnType;
 import java.time.DateTimeException;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.IntPredicate;
@@ -78,6 +79,15 @@ record Calls(Operators operators) {
     }
 
     private Typed membership(Expression member, Expression container) {
+        if (container instanceof Constant constant
+                && constant.value() instanceof List<?> list
+                && list.stream().allMatch(String.class::isInstance)) {
+            HashSet<?> texts = new HashSet<>(list);
+            return Typed.of(ColumnType.BOOLEAN, slots -> {
+                Object value = member.evaluate(slots);
+                return value instanceof String ? texts.contains(value) : operators.contains(list, value);
+            });
+        }
         return Typed.of(ColumnType.BOOLEAN, slots -> {
             Object all = container.evaluate(slots);
             return all != null && operators.contains(all, member.evaluate(slots));

@@ -1,5 +1,6 @@
 package io.sessionizer.service.files;
 
+import io.sessionizer.service.event.ByteSearch;
 import io.sessionizer.service.event.Slice;
 
 /** Bytes cut from a text file, which can tell the line of any place in them. */
@@ -31,8 +32,10 @@ final class Text {
 
     static int lineEnds(byte[] bytes, int from, int to) {
         int count = 0;
-        for (int at = from; at < to; at++) {
-            count += bytes[at] == '\n' ? 1 : 0;
+        for (int at = ByteSearch.indexOf('\n', bytes, from, to);
+                at < to;
+                at = ByteSearch.indexOf('\n', bytes, at + 1, to)) {
+            count++;
         }
         return count;
     }
@@ -57,11 +60,7 @@ final class Text {
 
     /** The first place of the byte, or the text's end. */
     static int indexOf(Slice text, char ascii) {
-        int at = text.offset();
-        while (at < text.end() && text.array()[at] != ascii) {
-            at++;
-        }
-        return at;
+        return ByteSearch.indexOf(ascii, text.array(), text.offset(), text.end());
     }
 
     static boolean isSpace(byte next) {

@@ -6,7 +6,7 @@ package io.sessionizer.service.hub;
  */
 final class Prefetch {
     static final int LEAST = 4;
-    private static final int MOST = 8_000;
+    private static final int MOST = 2_000;
     private static final int ASSUMED_BYTES = 256 * 1024;
     /** A change means reopening the hub, so only a large one is worth it. */
     private static final int WORTH_A_CHANGE = 4;

@@ -30,7 +30,7 @@ public final class EventRows {
                     Column.of("source_index", ColumnType.INTEGER),
                     Column.of("payload", ColumnType.TEXT)),
             "timestamp",
-            Set.of("message_id", "user_id", "anonymous_id", "session_id", "payload"));
+            Set.of("message_id", "user_id", "anonymous_id", "session_id", "source_sequence", "payload"));
 
     private EventRows() {}
 

@@ -5,25 +5,35 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.core.io.SerializedString;
 import io.sessionizer.windows.row.Column;
 import io.sessionizer.windows.row.ColumnType;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Writes rows as JSON objects, the same way for hubs, files and the API. Not for use by two threads at once. */
 public final class RowJson {
+    private static final long DAY = Duration.ofDays(1).toMillis();
     private static final JsonFactory JSON = JsonFactory.builder()
             .enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
             .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
             .build();
 
     private final ByteArrayOutputStream buffer = new ByteArrayOutputStream();
+    private final Map<String, SerializedString> names = new HashMap<>();
     private final JsonGenerator json;
+    private long day = Long.MIN_VALUE;
+    private String date = "";
 
     public RowJson() {
         try {
@@ -92,20 +102,23 @@ public final class RowJson {
 
     private void fields(List<Column> columns, @Nullable Object[] row) throws IOException {
         for (int i = 0; i < columns.size(); i++) {
-            json.writeFieldName(columns.get(i).name());
-            value(columns.get(i).type(), row[i]);
+            Column column = columns.get(i);
+            json.writeFieldName(names.computeIfAbsent(column.name(), SerializedString::new));
+            if (column.list() && row[i] instanceof List<?> list) {
+                json.writeStartArray();
+                for (Object element : list) {
+                    value(column.type(), element);
+                }
+                json.writeEndArray();
+            } else {
+                value(column.type(), row[i]);
+            }
         }
     }
 
     private void value(ColumnType type, @Nullable Object value) throws IOException {
         if (value == null) {
             json.writeNull();
-        } else if (value instanceof List<?> list) {
-            json.writeStartArray();
-            for (Object element : list) {
-                value(type, element);
-            }
-            json.writeEndArray();
         } else {
             switch (type) {
                 case TEXT -> json.writeString(value.toString());
@@ -113,10 +126,19 @@ public final class RowJson {
                 case NUMBER -> number((Double) value);
                 case DECIMAL -> json.writeNumber(((BigDecimal) value).stripTrailingZeros());
                 case BOOLEAN -> json.writeBoolean((Boolean) value);
-                case TIMESTAMP ->
-                    json.writeString(Instant.ofEpochMilli((Long) value).toString());
+                case TIMESTAMP -> time((Long) value);
             }
         }
+    }
+
+    /** As {@link Instant#toString}, which takes longer than all the rest of a row. Only the date is left to it. */
+    private void time(long epochMillis) throws IOException {
+        if (Math.floorDiv(epochMillis, DAY) != day) {
+            day = Math.floorDiv(epochMillis, DAY);
+            date = LocalDate.ofEpochDay(day) + "T";
+        }
+        LocalTime time = LocalTime.ofNanoOfDay(Math.floorMod(epochMillis, DAY) * 1_000_000);
+        json.writeString(date + time + (time.toNanoOfDay() % 60_000_000_000L == 0 ? ":00Z" : "Z"));
     }
 
     private void number(double value) throws IOException {

@@ -46,7 +46,12 @@ public final class StagedRows {
     }
 
     public void forEach(Plan plan, Visitor visitor) {
-        ByteReader rows = Compression.read(new ByteReader(in.array(), in.position()));
+        for (ByteReader blocks = new ByteReader(in.array(), in.position()); blocks.hasMore(); ) {
+            forEachIn(Compression.read(blocks), plan, visitor);
+        }
+    }
+
+    private static void forEachIn(ByteReader rows, Plan plan, Visitor visitor) {
         while (rows.hasMore()) {
             int number = rows.count();
             long position = rows.unsigned();
@@ -61,11 +66,11 @@ public final class StagedRows {
 
     /** Gathers a step's rows. */
     public static final class Builder {
-        private final ByteWriter rows;
+        /** Small enough to be compressed while it is still in the processor's cache. */
+        private static final int BLOCK_BYTES = 256 * 1024;
 
-        public Builder(int expectedBytes) {
-            rows = new ByteWriter(expectedBytes);
-        }
+        private final ByteWriter rows = new ByteWriter();
+        private final ByteWriter blocks = new ByteWriter();
 
         public void addEvent(long position, @Nullable Object[] row) {
             add(EVENTS, EventRows.TABLE, position, row);
@@ -80,14 +85,15 @@ public final class StagedRows {
         }
 
         public boolean isEmpty() {
-            return rows.size() == 0;
+            return rows.size() == 0 && blocks.size() == 0;
         }
 
         public byte[] build(int configVersion, long completeThrough) {
             ByteWriter out = FORMAT.begin();
             out.unsigned(configVersion);
             out.signed(completeThrough);
-            Compression.write(rows, out);
+            endBlock();
+            out.raw(blocks.array(), 0, blocks.size());
             return out.toBytes();
         }
 
@@ -95,6 +101,14 @@ public final class StagedRows {
             rows.unsigned(number);
             rows.unsigned(position);
             RowCodec.write(table.columns(), row, rows);
+            if (rows.size() >= BLOCK_BYTES) {
+                endBlock();
+            }
+        }
+
+        private void endBlock() {
+            Compression.write(rows, blocks);
+            rows.clear();
         }
     }
 }

@@ -13,23 +13,23 @@ final class Alarms {
     }
 
     private final PriorityQueue<Alarm> queue = new PriorityQueue<>();
-    private final long horizon;
+    private long horizon;
 
-    /** {@code horizon} is the clock at the end of the step. */
-    Alarms(long horizon) {
-        this.horizon = horizon;
+    /** {@code clock} is that at the end of the step. */
+    void ringOnlyBefore(long clock) {
+        horizon = clock;
     }
 
     void watch(StateCache.Entry entry) {
-        if (entry.state.alarm() < horizon) {
-            queue.add(new Alarm(entry.state.alarm(), entry));
+        if (entry.alarm() < horizon) {
+            queue.add(new Alarm(entry.alarm(), entry));
         }
     }
 
     void ringBefore(long clock, Consumer<StateCache.Entry> ring) {
         while (!queue.isEmpty() && queue.element().time() < clock) {
             Alarm alarm = queue.remove();
-            if (alarm.time() == alarm.entry().state.alarm()) {
+            if (alarm.time() == alarm.entry().alarm()) {
                 ring.accept(alarm.entry());
             }
         }

@@ -37,18 +37,17 @@ final class Outputs implements ExpressionFailures {
     private final ShardProgress progress;
     private final Messages writer = new Messages();
     private final List<Outgoing> messages = new ArrayList<>();
-    private final StagedRows.Builder rows;
+    private final StagedRows.Builder rows = new StagedRows.Builder();
     private final HandOffs handOffs;
     private final Publisher publisher;
     private long unpublishedBytes;
     private long position;
 
-    Outputs(ShardContext context, Publisher publisher, Plan plan, ShardProgress progress, int expectedBytes) {
+    Outputs(ShardContext context, Publisher publisher, Plan plan, ShardProgress progress) {
         this.publisher = publisher;
         this.handOffs = new HandOffs(context);
         this.plan = plan;
         this.progress = progress;
-        this.rows = new StagedRows.Builder(expectedBytes);
     }
 
     /** Names the pack that what follows comes of. */

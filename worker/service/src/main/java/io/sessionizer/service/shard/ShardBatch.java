@@ -10,15 +10,14 @@ import io.sessionizer.service.pack.PackedEvent;
 import io.sessionizer.service.plan.Plan;
 import io.sessionizer.service.plan.Totals;
 import io.sessionizer.service.state.Counter;
+import io.sessionizer.service.state.RedisShard;
 import io.sessionizer.service.state.ShardProgress;
 import io.sessionizer.windows.Key;
 import io.sessionizer.windows.KeyState;
 import io.sessionizer.windows.Origin;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.SortedSet;
 import java.util.function.Consumer;
-import java.util.function.Function;
 
 /**
  * Applies a run of packs to a shard's keys. It uses no wall clock and no random number, and where the run begins or
@@ -32,55 +31,59 @@ final class ShardBatch {
     private final ShardContext context;
     private final Plan plan;
     private final StateCache cache;
+    private final RedisShard redis;
+    private final RedisShard.Base base;
     private final ShardProgress progress;
     private final Outputs outputs;
     private final List<ShardWindow> windows = new ArrayList<>();
-    private final List<Unpacked> packs = new ArrayList<>();
-    private final List<StateCache.Entry> due;
-    private final Alarms alarms;
+    private final List<Unpacked> unpacked = new ArrayList<>();
+    private final Alarms alarms = new Alarms();
     private final Deliveries deliveries;
     private long eventsRead;
 
-    /** Reads the packs, moves the progress past them, and tells the cache which keys it must load. */
-    ShardBatch(
-            ShardContext context,
-            Publisher publisher,
-            StateCache cache,
-            ShardProgress progress,
-            List<Pack> run,
-            List<byte[]> dueKeys,
-            Function<Purge, SortedSet<StateKey>> keysToPurge) {
+    ShardBatch(ShardContext context, Publisher publisher, StateCache cache, RedisShard redis, RedisShard.Base base) {
         this.context = context;
         this.plan = cache.plan();
         this.cache = cache;
-        this.progress = progress;
-        this.outputs = new Outputs(
-                context,
-                publisher,
-                plan,
-                progress,
-                run.stream().mapToInt(Pack::size).sum() * 7 / 4 + 1024);
-        this.due =
-                dueKeys.stream().map(key -> cache.want(StateKey.fromBytes(key))).toList();
-        this.alarms = new Alarms(run.stream()
-                .mapToLong(pack -> pack.header().pipelineClock())
-                .reduce(progress.pipelineClock(), Math::max));
+        this.redis = redis;
+        this.base = base;
+        this.progress = base.progress();
+        this.outputs = new Outputs(context, publisher, plan, progress);
         this.deliveries = new Deliveries(context, plan, this::window, this::change, outputs);
-        for (Pack pack : run) {
-            List<Runnable> work = pack.header().kind() == PackHeader.Kind.ERASURE
-                    ? workOf(Purge.of(pack, plan), keysToPurge)
-                    : workOf(pack);
-            progress.finish(pack);
-            packs.add(new Unpacked(pack.position().sequence(), work, progress.pipelineClock()));
-        }
-        if (run.isEmpty()) {
-            packs.add(new Unpacked(progress.position().sequence(), List.of(), progress.pipelineClock()));
-        }
     }
 
-    Outputs apply() {
-        due.forEach(alarms::watch);
-        for (Unpacked pack : packs) {
+    /** Moves the progress past the packs. Only a few are unpacked at a time, so their events die young. */
+    Outputs apply(List<Pack> run, List<byte[]> dueKeys) {
+        alarms.ringOnlyBefore(run.stream()
+                .mapToLong(pack -> pack.header().pipelineClock())
+                .reduce(progress.pipelineClock(), Math::max));
+        List<StateCache.Entry> due =
+                dueKeys.stream().map(key -> cache.want(StateKey.fromBytes(key))).toList();
+        unpacked.add(new Unpacked(
+                progress.position().sequence(),
+                List.of(() -> due.forEach(alarms::watch)),
+                run.isEmpty() ? progress.pipelineClock() : Long.MIN_VALUE));
+        int bytes = 0;
+        for (Pack pack : run) {
+            List<Runnable> work =
+                    pack.header().kind() == PackHeader.Kind.ERASURE ? workOf(Purge.of(pack, plan)) : workOf(pack);
+            progress.finish(pack);
+            unpacked.add(new Unpacked(pack.position().sequence(), work, progress.pipelineClock()));
+            bytes += pack.size();
+            if (bytes >= context.limits().unpackedBytes()) {
+                applyUnpacked();
+                bytes = 0;
+            }
+        }
+        applyUnpacked();
+        progress.count(Counter.READ.total(), eventsRead);
+        windows.forEach(window -> window.addCountsTo(progress));
+        return outputs;
+    }
+
+    private void applyUnpacked() {
+        cache.load(redis, base);
+        for (Unpacked pack : unpacked) {
             outputs.at(pack.position());
             pack.work().forEach(Runnable::run);
             alarms.ringBefore(pack.clock(), entry -> {
@@ -88,13 +91,13 @@ final class ShardBatch {
                 apply(window, entry, state -> window.advance(state, pack.clock()));
             });
         }
-        progress.count(Counter.READ.total(), eventsRead);
-        windows.forEach(window -> window.addCountsTo(progress));
-        return outputs;
+        unpacked.clear();
     }
 
-    private List<Runnable> workOf(Purge purge, Function<Purge, SortedSet<StateKey>> keysToPurge) {
-        return keysToPurge.apply(purge).stream().map(key -> purging(purge, key)).toList();
+    private List<Runnable> workOf(Purge purge) {
+        return purge.keysIn(redis, base).stream()
+                .map(key -> purging(purge, key))
+                .toList();
     }
 
     private Runnable purging(Purge purge, StateKey key) {

@@ -64,10 +64,7 @@ public final class ShardStep {
         List<Pack> run = throughFirstPast(due.completeBefore(), candidates);
 
         StateCache keys = cacheFor(run.isEmpty() ? progress.configVersion() : versionAt(run.get(0), progress));
-        ShardBatch batch =
-                new ShardBatch(context, publisher, keys, progress, run, due.keys(), purge -> purge.keysIn(redis, base));
-        keys.load(redis, base);
-        Outputs outputs = batch.apply();
+        Outputs outputs = new ShardBatch(context, publisher, keys, redis, base).apply(run, due.keys());
         progress.pageDone(progress.pipelineClock() > due.completeBefore());
 
         Changes changes = keys.takeChanges();

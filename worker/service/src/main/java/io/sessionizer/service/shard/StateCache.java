@@ -1,5 +1,7 @@
 package io.sessionizer.service.shard;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sessionizer.service.plan.Plan;
 import io.sessionizer.service.plan.Totals;
 import io.sessionizer.service.plan.WindowPlan;
@@ -17,23 +19,41 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The keys that a shard used lately, decoded. Redis is the truth; this is dropped whenever that is in doubt. */
+/**
+ * The keys that a shard used lately. Redis is the truth; this is dropped whenever that is in doubt. Between steps a key
+ * is only its bytes, because the collector takes longer to carry its objects along than we take to decode them again.
+ */
 final class StateCache {
     private static final StoredFormat FORMAT = new StoredFormat("A key's state in Redis", 1);
-    private static final int HEAP_BYTES_PER_KEY = 700;
-    private static final int HEAP_BYTES_PER_STORED_BYTE = 6;
+    private static final int HEAP_BYTES_PER_KEY = 200;
 
-    /** A key's state, once {@link #load} has run. */
+    /** A key with more than this stays decoded. It is a busy one, and would be decoded at every step. */
+    private static final int LARGE_BYTES = 4_096;
+
+    private static final int HEAP_BYTES_PER_DECODED_BYTE = 7;
+
     static final class Entry {
         final StateKey key;
-        KeyState<Totals> state;
-        private long storedAlarm = KeyState.NO_ALARM;
-        private int heapBytes;
+        private byte @Nullable [] stored;
+        private @Nullable KeyState<Totals> decoded;
         private boolean changed;
 
         private Entry(StateKey key) {
             this.key = key;
-            this.state = new KeyState<>(key.key());
+        }
+
+        /** Once the key is loaded. */
+        long alarm() {
+            return decoded != null ? decoded.alarm() : storedAlarm();
+        }
+
+        private long storedAlarm() {
+            return stored == null ? KeyState.NO_ALARM : alarmIn(stored);
+        }
+
+        private long heapBytes() {
+            int length = stored == null ? 0 : stored.length;
+            return HEAP_BYTES_PER_KEY + (long) length * (length > LARGE_BYTES ? HEAP_BYTES_PER_DECODED_BYTE : 1);
         }
     }
 
@@ -42,6 +62,7 @@ final class StateCache {
     private final Map<StateKey, Entry> entries = new LinkedHashMap<>(1024, 0.75f, true);
     private final List<Entry> unloaded = new ArrayList<>();
     private final List<Entry> changed = new ArrayList<>();
+    private final ByteWriter encoded = new ByteWriter();
     private long heapBytes;
 
     StateCache(Plan plan, long maxHeapBytes) {
@@ -59,6 +80,7 @@ final class StateCache {
             entry = new Entry(key);
             entries.put(key, entry);
             unloaded.add(entry);
+            heapBytes += entry.heapBytes();
         }
         return entry;
     }
@@ -68,13 +90,7 @@ final class StateCache {
         List<byte @Nullable []> stored = redis.load(
                 base, unloaded.stream().map(entry -> entry.key.toBytes()).toList());
         for (int i = 0; i < stored.size(); i++) {
-            Entry entry = unloaded.get(i);
-            byte[] bytes = stored.get(i);
-            if (bytes != null) {
-                entry.state = decode(plan.window(entry.key.window()), entry.key.key(), bytes);
-                entry.storedAlarm = entry.state.alarm();
-            }
-            weigh(entry, bytes == null ? 0 : bytes.length);
+            store(unloaded.get(i), stored.get(i));
         }
         unloaded.clear();
     }
@@ -84,45 +100,51 @@ final class StateCache {
             entry.changed = true;
             changed.add(entry);
         }
-        return entry.state;
+        if (entry.decoded == null) {
+            entry.decoded = entry.stored == null
+                    ? new KeyState<>(entry.key.key())
+                    : decode(plan.window(entry.key.window()), entry.key.key(), entry.stored);
+        }
+        return entry.decoded;
     }
 
     /** One write for each key that changed, however many events it had. */
     Changes takeChanges() {
         Changes changes = new Changes();
         for (Entry entry : changed) {
-            long alarm = entry.state.alarm();
+            long alarm = entry.alarm();
             byte[] key = entry.key.toBytes();
-            if (alarm == KeyState.NO_ALARM) {
+            byte[] state = alarm == KeyState.NO_ALARM ? null : encode(entry);
+            if (state == null) {
                 changes.remove(key);
             } else {
-                ByteWriter out = FORMAT.begin();
-                new KeyStateCodec<>(plan.window(entry.key.window()).aggregates()).write(entry.state, out);
-                changes.put(key, out.toBytes());
-                weigh(entry, out.size());
-                if (alarm != entry.storedAlarm) {
+                changes.put(key, state);
+                if (alarm != entry.storedAlarm()) {
                     changes.setTimer(key, alarm);
                 }
             }
-            entry.storedAlarm = alarm;
+            store(entry, state);
             entry.changed = false;
         }
         changed.clear();
-        evict();
+        for (Iterator<Entry> oldest = entries.values().iterator(); heapBytes > maxHeapBytes && oldest.hasNext(); ) {
+            heapBytes -= oldest.next().heapBytes();
+            oldest.remove();
+        }
         return changes;
     }
 
-    private void evict() {
-        for (Iterator<Entry> oldest = entries.values().iterator(); heapBytes > maxHeapBytes && oldest.hasNext(); ) {
-            heapBytes -= oldest.next().heapBytes;
-            oldest.remove();
-        }
+    private byte[] encode(Entry entry) {
+        FORMAT.beginAgain(encoded);
+        new KeyStateCodec<>(plan.window(entry.key.window()).aggregates()).write(requireNonNull(entry.decoded), encoded);
+        return encoded.toBytes();
     }
 
-    private void weigh(Entry entry, int storedBytes) {
-        int weight = HEAP_BYTES_PER_KEY + storedBytes * HEAP_BYTES_PER_STORED_BYTE;
-        heapBytes += weight - entry.heapBytes;
-        entry.heapBytes = weight;
+    private void store(Entry entry, byte @Nullable [] state) {
+        heapBytes -= entry.heapBytes();
+        entry.stored = state;
+        entry.decoded = state != null && state.length > LARGE_BYTES ? entry.decoded : null;
+        heapBytes += entry.heapBytes();
     }
 
     static long alarmIn(byte[] stored) {

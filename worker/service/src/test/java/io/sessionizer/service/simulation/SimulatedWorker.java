@@ -38,8 +38,8 @@ final class SimulatedWorker implements RouteStep.Input, AutoCloseable {
 
         ShardReader(int shard) {
             RedisShard redis = world.state.shard(shard);
-            ShardLimits limits =
-                    new ShardLimits(random.nextInt(1, 4000), random.nextInt(1, 30), random.nextInt(20_000));
+            ShardLimits limits = new ShardLimits(
+                    random.nextInt(1, 4000), random.nextInt(1, 1000), random.nextInt(1, 30), random.nextInt(20_000));
             ShardContext context = new ShardContext(
                     shard,
                     world.sharding,

@@ -21,10 +21,10 @@ final class Extreme implements Accumulator {
 
     @Override
     public void add(Object value, Moment at) {
-        Timed candidate = new Timed(kind == AggregateKind.FIRST || kind == AggregateKind.LAST ? at : ANY_TIME, value);
+        Moment when = kind == AggregateKind.FIRST || kind == AggregateKind.LAST ? at : ANY_TIME;
         boolean wantsLeast = kind == AggregateKind.FIRST || kind == AggregateKind.MIN;
-        if (best == null || (wantsLeast ? candidate.compareTo(best) < 0 : candidate.compareTo(best) > 0)) {
-            best = candidate;
+        if (best == null || (wantsLeast ? best.compareTo(when, value) > 0 : best.compareTo(when, value) < 0)) {
+            best = new Timed(when, value);
         }
     }
 

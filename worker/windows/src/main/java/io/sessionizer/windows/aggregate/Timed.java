@@ -24,7 +24,11 @@ record Timed(Moment at, Object value) implements Comparable<Timed> {
 
     @Override
     public int compareTo(Timed other) {
-        int byTime = at.compareTo(other.at);
-        return byTime != 0 ? byTime : compareValues(value, other.value);
+        return compareTo(other.at, other.value);
+    }
+
+    int compareTo(Moment otherAt, Object otherValue) {
+        int byTime = at.compareTo(otherAt);
+        return byTime != 0 ? byTime : compareValues(value, otherValue);
     }
 }

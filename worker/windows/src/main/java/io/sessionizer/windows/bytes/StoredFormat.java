@@ -3,7 +3,11 @@ package io.sessionizer.windows.bytes;
 /** The version that leads every stored value, so that a release never misreads a later one's data. */
 public record StoredFormat(String name, int version) {
     public ByteWriter begin() {
-        ByteWriter out = new ByteWriter();
+        return beginAgain(new ByteWriter());
+    }
+
+    public ByteWriter beginAgain(ByteWriter out) {
+        out.clear();
         out.unsigned(version);
         return out;
     }

@@ -16,7 +16,13 @@ public final class RowCodec {
 
     public static void write(List<Column> columns, @Nullable Object[] row, ByteWriter out) {
         for (int i = 0; i < row.length; i++) {
-            write(columns.get(i).type(), row[i], out);
+            Column column = columns.get(i);
+            if (column.list() && row[i] instanceof List<?> list) {
+                out.flag(true);
+                out.list(list, element -> write(column.type(), element, out));
+            } else {
+                write(column.type(), row[i], out);
+            }
         }
     }
 
@@ -60,9 +66,7 @@ public final class RowCodec {
 
     private static void write(ColumnType type, @Nullable Object value, ByteWriter out) {
         out.flag(value != null);
-        if (value instanceof List<?> list) {
-            out.list(list, element -> write(type, element, out));
-        } else if (value != null) {
+        if (value != null) {
             writeValue(type, value, out);
         }
     }

@@ -11,6 +11,12 @@
   <name>Sessionizer</name>
   <description>Turns raw events on Azure Event Hubs into sessions.</description>
 
+  <licenses>
+    <license>
+      <name>Apache-2.0</name>
+    </license>
+  </licenses>
+
   <modules>
     <module>worker/windows</module>
     <module>worker/history</module>

@@ -246,6 +246,42 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>archive</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <properties>
+        <archive.name>sessionizer-${project.version}</archive.name>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>archive</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <target>
+                    <tar destfile="${project.build.directory}/${archive.name}.tar.gz" compression="gzip" longfile="posix">
+                      <tarfileset dir="${app.directory}" includes="bin/*" prefix="${archive.name}" filemode="755"/>
+                      <tarfileset dir="${app.directory}" includes="lib/*" prefix="${archive.name}"/>
+                      <tarfileset dir="../.." includes="README.md,LICENSE,docs/**" prefix="${archive.name}"/>
+                    </tar>
+                  </target>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- mvn package -Dimage=REGISTRY/NAME:TAG pushes the image, with no Docker engine. -->
     <profile>
       <id>image</id>

@@ -168,7 +168,8 @@ public final class Funnel {
         // The event as it was sent holds its ids under any name, so only its properties are open to every role.
         boolean aboutTheEvent = standard
                 ? !path.get(0).endsWith("_id")
-                : path.get(0).equals("properties") && !selection.window().rows().readsIdentity(String.join(".", path));
+                : path.get(0).equals("properties")
+                        && !selection.window().rows().identityUse().isReadBy(String.join(".", path));
         if (!aboutTheEvent) {
             selection.dimensions().requireCustomers("steps", String.join(".", path));
         }

@@ -11,11 +11,7 @@ import io.sessionizer.history.TableFiles;
 import io.sessionizer.service.hub.HubMessage;
 import io.sessionizer.service.plan.WindowPlan;
 import io.sessionizer.windows.row.Column;
-import io.sessionizer.windows.row.ColumnType;
-import java.math.RoundingMode;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -34,7 +30,6 @@ import org.jspecify.annotations.Nullable;
 /** One window's sessions that the hub has announced and history does not hold, as a table in DuckDB. */
 final class RecentRows {
     private static final long DAY = Duration.ofDays(1).toMillis();
-    private static final Column STATUS = Column.of("status", ColumnType.TEXT);
 
     /** {@code firstSequence} is that of the first message that would have to be read again after a restart. */
     private static final class Entry {
@@ -159,7 +154,8 @@ final class RecentRows {
     /** Makes the table, or gives it the window's new columns. It must be committed before {@link #write}. */
     List<Column> alter(WindowPlan window, Transaction transaction) {
         transaction.execute(Sql.of("CREATE TABLE IF NOT EXISTS {} (status VARCHAR)", Sql.name(table)));
-        List<Column> all = Stream.of(List.of(STATUS), columns, window.table().columns())
+        List<Column> all = Stream.of(
+                        List.of(Cells.STATUS), columns, window.table().columns())
                 .flatMap(List::stream)
                 .distinct()
                 .toList();
@@ -235,31 +231,10 @@ final class RecentRows {
     }
 
     private @Nullable Object[] cells(JsonNode row, WindowPlan window, GoneRows gone) {
-        String status = row.path("event").asText().endsWith("_end") ? "ended" : "open";
-        @Nullable
-        Object[] cells = columns.stream()
-                .map(column -> column.equals(STATUS) ? status : cell(column.type(), row.path(column.name())))
-                .toArray();
+        @Nullable Object[] cells = Cells.of(row, columns);
         gone.showingIds(window).stream()
                 .map(columns::indexOf)
                 .forEach(i -> cells[i] = gone.withoutErased(cells[i], GoneRows.timeIn(row, "started_at")));
         return cells;
-    }
-
-    private static @Nullable Object cell(ColumnType type, JsonNode value) {
-        if (value.isArray()) {
-            return value.valueStream().map(element -> cell(type, element)).toList();
-        }
-        if (value.isNull() || value.isMissingNode()) {
-            return null;
-        }
-        return switch (type) {
-            case TEXT -> value.asText();
-            case INTEGER -> (Object) value.asLong();
-            case NUMBER -> (Object) value.asDouble();
-            case DECIMAL -> value.decimalValue().setScale(ColumnType.DECIMAL_SCALE, RoundingMode.HALF_EVEN);
-            case BOOLEAN -> (Object) value.asBoolean();
-            case TIMESTAMP -> Instant.parse(value.asText()).atOffset(ZoneOffset.UTC);
-        };
     }
 }

@@ -3,6 +3,7 @@ package io.sessionizer.launcher;
 import io.sessionizer.launcher.commands.ApiCommand;
 import io.sessionizer.launcher.commands.BackfillCommand;
 import io.sessionizer.launcher.commands.CheckCommand;
+import io.sessionizer.launcher.commands.CompletionCommand;
 import io.sessionizer.launcher.commands.EraseCommand;
 import io.sessionizer.launcher.commands.MaintainCommand;
 import io.sessionizer.launcher.commands.SendCommand;
@@ -35,7 +36,8 @@ import picocli.CommandLine.ParameterException;
             CheckCommand.class,
             StatusCommand.class,
             MaintainCommand.class,
-            EraseCommand.class
+            EraseCommand.class,
+            CompletionCommand.class
         })
 public final class Main {
     private Main() {}

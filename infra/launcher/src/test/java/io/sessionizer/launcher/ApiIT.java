@@ -12,27 +12,12 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-class ApiIT {
+class ApiIT extends WithCli {
     private final HttpClient http =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-    private Cli cli;
-
-    @BeforeEach
-    void open(@TempDir Path folder) {
-        cli = new Cli(folder);
-    }
-
-    @AfterEach
-    void close() {
-        cli.close();
-    }
 
     @Test
     void whatIsPostedToDevIsServedByAnotherApi() throws Exception {

@@ -54,6 +54,13 @@ final class Cli implements AutoCloseable {
         this.program = program;
     }
 
+    static void untar(Path archive, Path into) throws IOException {
+        ChildProcess.run(
+                new ProcessBuilder("tar", "-xf", archive.toString()).directory(into.toFile()),
+                Files.createTempFile(into, "tar", ".log"),
+                PATIENCE);
+    }
+
     static int freePort() throws IOException {
         try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             return probe.getLocalPort();

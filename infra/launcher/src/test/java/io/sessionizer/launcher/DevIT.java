@@ -8,26 +8,11 @@ import io.sessionizer.localtools.ChildProcess;
 import io.sessionizer.service.connect.Pipeline;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-class DevIT {
-    private Cli cli;
-
-    @BeforeEach
-    void open(@TempDir Path folder) {
-        cli = new Cli(folder);
-    }
-
-    @AfterEach
-    void close() {
-        cli.close();
-    }
+class DevIT extends WithCli {
 
     @Test
     void theDemoEndsSessionsAndLeavesNoProcessBehind() throws Exception {

@@ -30,23 +30,15 @@ class ImageIT {
     @BeforeAll
     static void unpack(@TempDir Path folder) throws Exception {
         root = Files.createDirectory(folder.resolve("root"));
-        untar(Cli.ROOT.resolve("infra/launcher/target/jib-image.tar"), folder);
+        Cli.untar(Cli.ROOT.resolve("infra/launcher/target/jib-image.tar"), folder);
         JsonNode manifest =
                 Cli.JSON.readTree(folder.resolve("manifest.json").toFile()).get(0);
         for (JsonNode layer : manifest.get("Layers")) {
-            untar(folder.resolve(layer.asText()), root);
+            Cli.untar(folder.resolve(layer.asText()), root);
         }
         settings = Cli.JSON
                 .readTree(folder.resolve(manifest.get("Config").asText()).toFile())
                 .get("config");
-    }
-
-    private static void untar(Path archive, Path into) throws Exception {
-        assertThat(new ProcessBuilder("tar", "-xf", archive.toString())
-                        .directory(into.toFile())
-                        .start()
-                        .waitFor())
-                .isZero();
     }
 
     /** With no engine to give it a root of its own, its paths are moved to where it was unpacked. */

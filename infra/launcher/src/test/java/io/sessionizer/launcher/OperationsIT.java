@@ -14,35 +14,16 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import redis.clients.jedis.Jedis;
 
-class OperationsIT {
+class OperationsIT extends WithServices {
     private final HttpClient http = HttpClient.newHttpClient();
-    private Cli cli;
-    private Services services;
-
-    @BeforeEach
-    void open(@TempDir Path folder) throws IOException {
-        services = new Services(folder);
-        cli = new Cli(folder);
-        cli.variables.putAll(services.variables());
-    }
-
-    @AfterEach
-    void close() {
-        cli.close();
-        services.close();
-    }
 
     private HttpResponse<String> get(int port, String path) throws IOException, InterruptedException {
         return http.send(

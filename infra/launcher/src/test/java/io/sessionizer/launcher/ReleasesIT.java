@@ -27,11 +27,7 @@ class ReleasesIT {
     @ParameterizedTest(name = "{0}, with Redis's files: {1}")
     @MethodSource("folders")
     void opens(String archive, boolean withRedis, @TempDir Path folder) throws Exception {
-        assertThat(new ProcessBuilder("tar", "-xzf", RELEASES.resolve(archive).toString())
-                        .directory(folder.toFile())
-                        .start()
-                        .waitFor())
-                .isZero();
+        Cli.untar(RELEASES.resolve(archive), folder);
         if (!withRedis) {
             Folders.delete(folder.resolve(".sessionizer/redis"));
         }

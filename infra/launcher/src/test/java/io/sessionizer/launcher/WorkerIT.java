@@ -12,37 +12,16 @@ import io.sessionizer.service.state.Counter;
 import io.sessionizer.testparts.Click;
 import io.sessionizer.testparts.Clicks;
 import io.sessionizer.testparts.ExpectedSession;
-import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Random;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class WorkerIT {
+class WorkerIT extends WithServices {
     private static final long TIMEOUT = 10_000;
-
-    private Cli cli;
-    private Services services;
-
-    @BeforeEach
-    void open(@TempDir Path folder) throws IOException {
-        services = new Services(folder);
-        cli = new Cli(folder);
-        cli.variables.putAll(services.variables());
-    }
-
-    @AfterEach
-    void close() {
-        cli.close();
-        services.close();
-    }
 
     @Test
     void twoWorkersLoseAndDoubleNothingWhenOneIsKilled() throws Exception {

@@ -1,7 +1,12 @@
 package io.sessionizer.windows;
 
+import java.time.Duration;
+
 /** Events stay together while each pause is at most the timeout, for at most {@code maxDuration}. */
 public record SessionShape(long timeout, long maxDuration) implements Shape {
+    public static final Duration DEFAULT_MAX_DURATION = Duration.ofHours(24);
+    public static final Duration DEFAULT_DEDUPE = Duration.ofHours(24);
+
     public SessionShape {
         if (timeout <= 0 || maxDuration <= 0) {
             throw new IllegalArgumentException("a session's timeout and greatest duration must be above zero");
@@ -51,5 +56,10 @@ public record SessionShape(long timeout, long maxDuration) implements Shape {
     @Override
     public EndReason endReason() {
         return EndReason.TIMEOUT;
+    }
+
+    @Override
+    public long defaultLateness() {
+        return Math.max(timeout, Duration.ofMinutes(1).toMillis());
     }
 }

@@ -25,4 +25,7 @@ public sealed interface Shape permits SessionShape, TumblingShape {
     long forgetsBefore(long now, long earliestEnd);
 
     EndReason endReason();
+
+    /** The allowed lateness, unless one is given. */
+    long defaultLateness();
 }

@@ -78,4 +78,9 @@ public record TumblingShape(long size, ZoneId zone) implements Shape {
     public EndReason endReason() {
         return EndReason.WINDOW_END;
     }
+
+    @Override
+    public long defaultLateness() {
+        return size;
+    }
 }

@@ -1,5 +1,6 @@
 package io.sessionizer.history.sort;
 
+import io.sessionizer.history.disk.TemporaryFile;
 import io.sessionizer.windows.bytes.ByteReader;
 import io.sessionizer.windows.bytes.ByteWriter;
 import java.io.Closeable;
@@ -9,8 +10,6 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -132,11 +131,7 @@ public final class Sorter implements Closeable {
     private synchronized Block toDisk(ByteWriter block) {
         try {
             if (file == null) {
-                file = FileChannel.open(
-                        Files.createTempFile("sessionizer", ".sort"),
-                        StandardOpenOption.READ,
-                        StandardOpenOption.WRITE,
-                        StandardOpenOption.DELETE_ON_CLOSE);
+                file = TemporaryFile.open();
             }
             FileChannel channel = file;
             long position = channel.position();

@@ -6,6 +6,7 @@ import io.sessionizer.service.support.SetupException;
 import io.sessionizer.windows.bytes.StoredFormat;
 import java.security.SecureRandom;
 import java.util.HexFormat;
+import java.util.List;
 
 /** What is fixed at a pipeline's first start: the secret behind its session ids, and its number of shards. */
 record PipelineIdentity(int shards, String secret) {
@@ -13,11 +14,9 @@ record PipelineIdentity(int shards, String secret) {
     private static final int SECRET_BYTES = 32;
 
     static PipelineIdentity of(Registry registry, int shards) {
-        String[] parts = registry.readOrCreate(
-                        "pipeline", "identity", () -> FORMAT.version() + " " + shards + " " + newSecret())
-                .split(" ", 3);
-        FORMAT.check(Long.parseLong(parts[0]));
-        PipelineIdentity identity = new PipelineIdentity(Integer.parseInt(parts[1]), parts[2]);
+        List<String> words = FORMAT.openWords(
+                registry.readOrCreate("pipeline", "identity", () -> FORMAT.toWords(shards, newSecret())), 2);
+        PipelineIdentity identity = new PipelineIdentity(Integer.parseInt(words.get(0)), words.get(1));
         if (identity.shards != shards) {
             throw new SetupException(("the hub '%s' has %d partitions, but this pipeline's state is spread over %d; "
                             + "for another shard count, start a new pipeline with its own %s and hubs")

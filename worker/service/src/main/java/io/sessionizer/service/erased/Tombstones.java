@@ -6,10 +6,8 @@ import com.google.common.hash.HashFunction;
 import com.google.common.hash.Hashing;
 import io.sessionizer.history.registry.Registry;
 import io.sessionizer.windows.bytes.ByteReader;
-import io.sessionizer.windows.bytes.ByteWriter;
 import io.sessionizer.windows.bytes.StoredFormat;
 import java.util.ArrayDeque;
-import java.util.Base64;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
@@ -108,13 +106,11 @@ public final class Tombstones {
     }
 
     private static String text(List<Mark> page) {
-        ByteWriter out = FORMAT.begin();
-        out.list(page, mark -> mark.write(out));
-        return Base64.getEncoder().encodeToString(out.toBytes());
+        return FORMAT.toText(out -> out.list(page, mark -> mark.write(out)));
     }
 
     private static List<Mark> parse(String text) {
-        ByteReader in = FORMAT.open(Base64.getDecoder().decode(text));
+        ByteReader in = FORMAT.openText(text);
         return in.list(() -> Mark.read(in));
     }
 }

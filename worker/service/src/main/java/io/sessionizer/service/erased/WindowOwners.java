@@ -18,10 +18,12 @@ public final class WindowOwners {
 
     public WindowOwners(WindowPlan window) {
         this.window = window;
-        this.userParts = window.key().partsThat(text -> window.rows().reads(StandardField.USER_ID, text));
-        this.deviceParts = window.key().partsThat(text -> window.rows().reads(StandardField.ANONYMOUS_ID, text));
+        this.userParts =
+                window.key().partsThat(text -> window.rows().identityUse().isReadBy(text, StandardField.USER_ID));
+        this.deviceParts =
+                window.key().partsThat(text -> window.rows().identityUse().isReadBy(text, StandardField.ANONYMOUS_ID));
         this.showingIds = window.table().columns().stream()
-                .filter(column -> window.rows().showsIdentity(column.name()))
+                .filter(column -> window.rows().identityUse().showsIn(column.name()))
                 .toList();
     }
 

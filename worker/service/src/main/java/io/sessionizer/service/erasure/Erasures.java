@@ -5,9 +5,7 @@ import io.sessionizer.history.registry.Registry;
 import io.sessionizer.service.event.Ids;
 import io.sessionizer.service.support.SetupException;
 import io.sessionizer.windows.bytes.ByteReader;
-import io.sessionizer.windows.bytes.ByteWriter;
 import io.sessionizer.windows.bytes.StoredFormat;
-import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -91,14 +89,14 @@ public record Erasures(Registry registry) {
     }
 
     private static String text(List<Request> queue) {
-        ByteWriter out = FORMAT.begin();
-        out.list(queue, request -> {
-            out.text(request.id());
-            out.flag(request.anonymous());
-            out.text(request.customer());
-            out.unsigned(request.at());
+        String text = FORMAT.toText(out -> {
+            out.list(queue, request -> {
+                out.text(request.id());
+                out.flag(request.anonymous());
+                out.text(request.customer());
+                out.unsigned(request.at());
+            });
         });
-        String text = Base64.getEncoder().encodeToString(out.toBytes());
         if (text.length() > Registry.MAX_VALUE_BYTES) {
             throw new QueueFullException(queue.size() - 1);
         }
@@ -106,7 +104,7 @@ public record Erasures(Registry registry) {
     }
 
     private static List<Request> parse(String text) {
-        ByteReader in = FORMAT.open(Base64.getDecoder().decode(text));
+        ByteReader in = FORMAT.openText(text);
         return in.list(() -> new Request(in.text(), in.flag(), in.text(), in.unsigned()));
     }
 }

@@ -3,11 +3,9 @@ package io.sessionizer.service.erasure;
 import static java.util.Objects.requireNonNull;
 
 import io.sessionizer.windows.bytes.ByteReader;
-import io.sessionizer.windows.bytes.ByteWriter;
 import io.sessionizer.windows.bytes.StoredFormat;
 import io.sessionizer.windows.row.Column;
 import io.sessionizer.windows.row.ColumnType;
-import java.util.Base64;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -58,15 +56,15 @@ public record Receipt(
     }
 
     String toText() {
-        ByteWriter out = FORMAT.begin();
-        out.flag(anonymous);
-        LongStream.of(requestedAt, requireNonNull(completedAt), removed.sessions, removed.events, removed.rejected)
-                .forEach(out::unsigned);
-        return Base64.getEncoder().encodeToString(out.toBytes());
+        return FORMAT.toText(out -> {
+            out.flag(anonymous);
+            LongStream.of(requestedAt, requireNonNull(completedAt), removed.sessions, removed.events, removed.rejected)
+                    .forEach(out::unsigned);
+        });
     }
 
     static Receipt fromText(String id, String text) {
-        ByteReader in = FORMAT.open(Base64.getDecoder().decode(text));
+        ByteReader in = FORMAT.openText(text);
         return new Receipt(
                 id, in.flag(), in.unsigned(), in.unsigned(), new Removed(in.unsigned(), in.unsigned(), in.unsigned()));
     }

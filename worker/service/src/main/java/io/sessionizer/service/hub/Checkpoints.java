@@ -3,6 +3,7 @@ package io.sessionizer.service.hub;
 import com.azure.messaging.eventhubs.CheckpointStore;
 import io.sessionizer.history.registry.Registry;
 import io.sessionizer.windows.bytes.StoredFormat;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -28,9 +29,8 @@ public final class Checkpoints {
 
     public Optional<Position> load(int partition) {
         return registry.read(KIND, name(partition)).map(entry -> {
-            String[] parts = entry.value().split(" ", 3);
-            FORMAT.check(Long.parseLong(parts[0]));
-            return new Position(Long.parseLong(parts[1]), parts[2]);
+            List<String> words = FORMAT.openWords(entry.value(), 2);
+            return new Position(Long.parseLong(words.get(0)), words.get(1));
         });
     }
 
@@ -38,7 +38,7 @@ public final class Checkpoints {
         if (position.equals(saved.get(partition))) {
             return;
         }
-        registry.put(KIND, name(partition), FORMAT.version() + " " + position.sequence() + " " + position.offset());
+        registry.put(KIND, name(partition), FORMAT.toWords(position.sequence(), position.offset()));
         copy.updateCheckpoint(subscription.checkpoint(namespace, partition, position))
                 .block();
         saved.put(partition, position);

@@ -30,7 +30,7 @@ public final class Plans {
             if (next.version() <= known.size()) {
                 return next;
             }
-            registry.create(KIND, Integer.toString(next.version()), FORMAT.version() + "\n" + next.yaml());
+            registry.create(KIND, Integer.toString(next.version()), FORMAT.toWords(next.yaml()));
         }
     }
 
@@ -43,10 +43,11 @@ public final class Plans {
 
     public synchronized Optional<Plan> latest() {
         for (Optional<Registry.Entry> stored = readNext(); stored.isPresent(); stored = readNext()) {
-            String[] parts = stored.get().value().split("\n", 2);
-            FORMAT.check(Long.parseLong(parts[0]));
+
             known.add(new Plan(
-                    Config.stored("config version " + (known.size() + 1), parts[1]),
+                    Config.stored(
+                            "config version " + (known.size() + 1),
+                            FORMAT.openWords(stored.get().value(), 1).get(0)),
                     known.isEmpty() ? null : known.get(known.size() - 1)));
         }
         return known.isEmpty() ? Optional.empty() : Optional.of(known.get(known.size() - 1));

@@ -21,9 +21,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How a window's results become rows: our columns, then the key's, the aggregates and the fields. */
@@ -35,7 +32,7 @@ public final class RowPlan {
 
     private final String window;
     private final long version;
-    private final InputPlan input;
+    private final IdentityUse identityUse;
     private final KeyPlan key;
     private final Aggregates aggregates;
     private final List<FieldPlan> fields = new ArrayList<>();
@@ -51,7 +48,7 @@ public final class RowPlan {
             int version,
             InputPlan input,
             @Nullable RowPlan earlier) {
-        this.input = input;
+
         Set<String> takenHubs = Set.of(Hubs.SHARDS, input.hub());
         this.window = window;
         this.version = version;
@@ -84,6 +81,7 @@ public final class RowPlan {
                 Column.listOf(APPROXIMATE, ColumnType.TEXT),
                 Column.listOf("merged_ids", ColumnType.TEXT),
                 Column.listOf("branches", ColumnType.TEXT));
+        identityUse = new IdentityUse(input, aggregates.each(), fields);
         table = Suppliers.memoize(() -> new TableShape(window, columns.soFar(), "started_at", Set.of("session_id")));
     }
 
@@ -135,34 +133,8 @@ public final class RowPlan {
         return fields.stream().map(FieldPlan::column).toList();
     }
 
-    /** Whether a column may hold a customer's id, because it is made from one. */
-    public boolean showsIdentity(String name) {
-        Stream<String> aggregated = aggregates.each().stream()
-                .filter(plan -> plan.column().name().equals(name) && plan.kind().input() == AggregateKind.Input.VALUE)
-                .map(plan -> plan.input().text());
-        Stream<String> derived = fields.stream()
-                .filter(field -> field.column().name().equals(name))
-                .flatMap(field -> namesIn(field.formula().text()));
-        return aggregated.anyMatch(this::readsIdentity)
-                || derived.anyMatch(other -> readsIdentity(other) || (!other.equals(name) && showsIdentity(other)));
-    }
-
-    /** Whether an expression over an event names the identity, or a field that it comes from. */
-    public boolean readsIdentity(String expression) {
-        return reads(StandardField.USER_ID, expression) || reads(StandardField.ANONYMOUS_ID, expression);
-    }
-
-    public boolean reads(StandardField idField, String expression) {
-        return namesIn(expression)
-                .anyMatch(name -> input.namesOf(idField).stream()
-                        .anyMatch(id -> (id + ".").startsWith(name + ".") || name.startsWith(id + ".")));
-    }
-
-    private static Stream<String> namesIn(String expression) {
-        return Pattern.compile("[A-Za-z_][\\w.]*")
-                .matcher(expression.replaceAll("\"[^\"]*\"|'[^']*'", ""))
-                .results()
-                .map(MatchResult::group);
+    public IdentityUse identityUse() {
+        return identityUse;
     }
 
     /** Where a name comes from: {@code key}, {@code aggregate}, {@code field}, {@code branch} or {@code standard}. */

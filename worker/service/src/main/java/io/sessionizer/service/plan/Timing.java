@@ -24,7 +24,6 @@ final class Timing {
 
     private static final String OTHER_CHANNELS = "default";
     private static final String DEFAULT_TIMEOUT = "30m";
-    private static final long LEAST_DEFAULT_LATENESS = Duration.ofMinutes(1).toMillis();
 
     private enum Type {
         SESSION,
@@ -56,11 +55,15 @@ final class Timing {
             readTimeouts(window, key);
         }
         if (shapes.size() == 1) {
-            window.get("allowed_lateness", Durations.format(Duration.ofMillis(defaultLateness(shapeFor(null)))));
+            window.get(
+                    "allowed_lateness",
+                    Durations.format(Duration.ofMillis(shapeFor(null).defaultLateness())));
         }
         lateness = window.find("allowed_lateness").map(Setting::millis).orElse(null);
         rejectsLate = window.get("on_late", "keep").choice(OnLate.class) == OnLate.REJECT;
-        dedupe = (tumbling ? window.find("dedupe") : Optional.of(window.get("dedupe", "24h")))
+        dedupe = (tumbling
+                        ? window.find("dedupe")
+                        : Optional.of(window.get("dedupe", SessionShape.DEFAULT_DEDUPE.toHours() + "h")))
                 .map(Setting::millis)
                 .orElse(0L);
         trigger = window.find("trigger").map(Timing::readTrigger).orElse(Trigger.NONE);
@@ -92,7 +95,7 @@ final class Timing {
                 .mapToLong(Setting::positiveMillis)
                 .max()
                 .orElseThrow();
-        Setting cap = window.get("max_duration", "24h");
+        Setting cap = window.get("max_duration", SessionShape.DEFAULT_MAX_DURATION.toHours() + "h");
         long maxDuration = cap.positiveMillis();
         if (maxDuration > 1 && maxDuration < longest) {
             cap.mistake(" (%s) is below timeout (%s). Raise it, or lower timeout."
@@ -118,12 +121,6 @@ final class Timing {
         return read;
     }
 
-    private static long defaultLateness(Shape shape) {
-        return shape instanceof SessionShape session
-                ? Math.max(session.timeout(), LEAST_DEFAULT_LATENESS)
-                : ((TumblingShape) shape).size();
-    }
-
     boolean differsByChannel() {
         return shapes.size() > 1;
     }
@@ -137,6 +134,6 @@ final class Timing {
     }
 
     long latenessFor(Shape shape) {
-        return lateness != null ? lateness : defaultLateness(shape);
+        return lateness != null ? lateness : shape.defaultLateness();
     }
 }

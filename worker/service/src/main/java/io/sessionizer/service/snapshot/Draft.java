@@ -1,5 +1,6 @@
 package io.sessionizer.service.snapshot;
 
+import io.sessionizer.history.disk.TemporaryFile;
 import io.sessionizer.service.support.Compression;
 import io.sessionizer.windows.bytes.ByteReader;
 import io.sessionizer.windows.bytes.ByteWriter;
@@ -8,8 +9,6 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -25,11 +24,7 @@ public final class Draft implements AutoCloseable {
 
     public Draft() {
         try {
-            file = FileChannel.open(
-                    Files.createTempFile("sessionizer", ".snapshot"),
-                    StandardOpenOption.READ,
-                    StandardOpenOption.WRITE,
-                    StandardOpenOption.DELETE_ON_CLOSE);
+            file = TemporaryFile.open();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

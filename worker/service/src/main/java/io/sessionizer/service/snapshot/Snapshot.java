@@ -2,9 +2,7 @@ package io.sessionizer.service.snapshot;
 
 import io.sessionizer.service.state.ShardProgress;
 import io.sessionizer.windows.bytes.ByteReader;
-import io.sessionizer.windows.bytes.ByteWriter;
 import io.sessionizer.windows.bytes.StoredFormat;
-import java.util.Base64;
 
 /**
  * A shard's state at one position of its log, as files in one folder. Each holds keys with their states, or with none
@@ -18,15 +16,15 @@ public record Snapshot(String folder, int parts, ShardProgress progress) {
     }
 
     String toText() {
-        ByteWriter out = FORMAT.begin();
-        out.text(folder);
-        out.unsigned(parts);
-        out.block(progress.toBytes());
-        return Base64.getEncoder().encodeToString(out.toBytes());
+        return FORMAT.toText(out -> {
+            out.text(folder);
+            out.unsigned(parts);
+            out.block(progress.toBytes());
+        });
     }
 
     static Snapshot fromText(String text) {
-        ByteReader in = FORMAT.open(Base64.getDecoder().decode(text));
+        ByteReader in = FORMAT.openText(text);
         return new Snapshot(in.text(), in.count(), ShardProgress.fromBytes(in.block()));
     }
 }

@@ -6,6 +6,7 @@ import io.sessionizer.history.registry.Registry;
 import io.sessionizer.service.support.Loop;
 import io.sessionizer.windows.bytes.StoredFormat;
 import java.time.Duration;
+import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -26,13 +27,12 @@ public final class Turn implements AutoCloseable {
 
     private record Claim(long until, String holder, String job) {
         static Claim parse(String text) {
-            String[] parts = text.split(" ", 4);
-            FORMAT.check(Long.parseLong(parts[0]));
-            return new Claim(Long.parseLong(parts[1]), parts[2], parts[3]);
+            List<String> words = FORMAT.openWords(text, 3);
+            return new Claim(Long.parseLong(words.get(0)), words.get(1), words.get(2));
         }
 
         String text() {
-            return FORMAT.version() + " " + until + " " + holder + " " + job;
+            return FORMAT.toWords(until, holder, job);
         }
     }
 

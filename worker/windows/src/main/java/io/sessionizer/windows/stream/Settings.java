@@ -19,8 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The part of a definition that does not depend on its results' type, with the defaults. */
 final class Settings<E> {
-    static final Duration DAY = Duration.ofDays(1);
-    private static final long LEAST_SESSION_LATENESS = Duration.ofMinutes(1).toMillis();
 
     final String name;
     List<Function<? super E, ?>> keyParts = List.of();
@@ -71,9 +69,9 @@ final class Settings<E> {
         return new Rules<>(
                 name,
                 requiredShape(),
-                allowedLateness != null ? allowedLateness : defaultLateness(),
+                allowedLateness != null ? allowedLateness : requiredShape().defaultLateness(),
                 rejectsLate,
-                dedupe != null ? dedupe : shape instanceof SessionShape ? DAY.toMillis() : 0,
+                dedupe != null ? dedupe : shape instanceof SessionShape ? SessionShape.DEFAULT_DEDUPE.toMillis() : 0,
                 trigger,
                 contents.aggregate(),
                 branches);
@@ -92,12 +90,6 @@ final class Settings<E> {
                         contents.description,
                         keyParts.size(),
                         trigger.mode().name().toLowerCase(Locale.ROOT)));
-    }
-
-    private long defaultLateness() {
-        return requiredShape() instanceof SessionShape session
-                ? Math.max(session.timeout(), LEAST_SESSION_LATENESS)
-                : ((TumblingShape) requiredShape()).size();
     }
 
     private Shape requiredShape() {

@@ -97,7 +97,7 @@ public final class Windows<E, V> {
 
     /** Sessions of at most a day, which a pause longer than {@code timeout} ends. */
     public Windows<E, V> sessions(Duration timeout) {
-        return sessions(timeout, Settings.DAY);
+        return sessions(timeout, SessionShape.DEFAULT_MAX_DURATION);
     }
 
     public Windows<E, V> sessions(Duration timeout, Duration maxDuration) {

@@ -181,8 +181,10 @@
             <entrypoint>
               <word>java</word>
               <word>@/app/jvm.options</word>
+              <word>@/app/linux.options</word>
               <word>-XX:+UseParallelGC</word>
               <!-- The rest is for DuckDB, and for the buffers of AMQP and zstd. -->
+              <word>-XX:InitialRAMPercentage=50</word>
               <word>-XX:MaxRAMPercentage=50</word>
               <word>-XX:+ExitOnOutOfMemoryError</word>
               <word>-cp</word>
@@ -229,6 +231,8 @@
           </execution>
         </executions>
         <configuration>
+          <!-- These tests spend about half of their time waiting. -->
+          <forkCount>2</forkCount>
           <systemPropertyVariables>
             <sessionizer.root>${maven.multiModuleProjectDirectory}</sessionizer.root>
           </systemPropertyVariables>

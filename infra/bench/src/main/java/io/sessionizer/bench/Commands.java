@@ -17,13 +17,10 @@ final class Commands {
 
     /** Those that {@code ./sessionizer} gives its own JVM. */
     private static final List<String> JAVA_FLAGS = List.of(
+            "@" + ROOT.resolve("infra/launcher/src/main/lib/jvm.options"),
+            "@" + ROOT.resolve("infra/launcher/src/main/lib/linux.options"),
             "-XX:+UseParallelGC",
-            "-XX:+IgnoreUnrecognizedVMOptions",
-            "-XX:+UseTransparentHugePages",
-            "-XX:-PrintWarnings",
-            "-XX:ThreadPriorityPolicy=1",
-            "-XX:JavaPriority5_To_OSPriority=10",
-            "-XX:CompilerThreadPriority=0");
+            "-XX:InitialRAMPercentage=10");
 
     private Commands() {}
 

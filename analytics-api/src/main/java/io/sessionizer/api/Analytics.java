@@ -1,6 +1,5 @@
 package io.sessionizer.api;
 
-import com.azure.core.exception.AzureException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Suppliers;
 import io.sessionizer.api.query.Funnel;
@@ -26,7 +25,6 @@ import io.sessionizer.service.status.PipelineStatus;
 import io.sessionizer.service.support.Failures;
 import io.sessionizer.windows.row.Column;
 import io.sessionizer.windows.row.ColumnType;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -174,8 +172,6 @@ public final class Analytics implements AutoCloseable {
     private Answer read(Function<Look, Answer> question) {
         try (Look look = store.read()) {
             return question.apply(look);
-        } catch (UncheckedIOException | AzureException e) {
-            throw new ApiException(503, null, "History's storage does not answer.");
         }
     }
 

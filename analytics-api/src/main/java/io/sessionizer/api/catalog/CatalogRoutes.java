@@ -1,6 +1,5 @@
 package io.sessionizer.api.catalog;
 
-import com.azure.core.exception.AzureException;
 import com.google.common.collect.ImmutableMap;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
@@ -9,7 +8,6 @@ import io.javalin.http.HandlerType;
 import io.sessionizer.api.auth.Access;
 import io.sessionizer.api.auth.Role;
 import io.sessionizer.api.request.ApiException;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiFunction;
@@ -83,8 +81,6 @@ public final class CatalogRoutes {
                 CatalogReplies.answer(http, question.apply(catalog.get(), http));
             } catch (NoSuchNamespaceException | NoSuchTableException e) {
                 CatalogReplies.error(http, 404, e.getClass().getSimpleName(), String.valueOf(e.getMessage()));
-            } catch (UncheckedIOException | AzureException e) {
-                throw new ApiException(503, null, "History's storage does not answer.");
             }
         };
     }

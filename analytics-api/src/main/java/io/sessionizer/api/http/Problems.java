@@ -2,6 +2,7 @@ package io.sessionizer.api.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.azure.core.exception.AzureException;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.javalin.config.JavalinConfig;
 import io.javalin.http.Context;
@@ -11,6 +12,7 @@ import io.sessionizer.api.catalog.CatalogReplies;
 import io.sessionizer.api.catalog.CatalogRoutes;
 import io.sessionizer.api.request.ApiException;
 import io.sessionizer.service.support.Failures;
+import java.io.UncheckedIOException;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
@@ -31,6 +33,8 @@ final class Problems {
     static void install(JavalinConfig config) {
         config.http.prefer405over404 = true;
         config.routes.exception(ApiException.class, (refusal, response) -> send(response, of(refusal)));
+        config.routes.exception(UncheckedIOException.class, Problems::noStorage);
+        config.routes.exception(AzureException.class, Problems::noStorage);
         config.routes.exception(HttpResponseException.class, Problems::unrouted);
         config.routes.exception(Exception.class, Problems::unexpected);
         config.jetty.modifyServer(server -> server.setErrorHandler(Problems::malformed));
@@ -62,6 +66,11 @@ final class Problems {
         } else {
             response.status(status).contentType(CONTENT_TYPE).result((problem + "\n").getBytes(UTF_8));
         }
+    }
+
+    private static void noStorage(Exception failure, Context response) {
+        LOG.warn("{} failed: {}", response.endpoint().path, Failures.printable(Failures.describe(failure)));
+        send(response, of(503, "History's storage does not answer."));
     }
 
     private static void unrouted(HttpResponseException failure, Context response) {

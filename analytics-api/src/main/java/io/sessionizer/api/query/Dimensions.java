@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.sessionizer.api.request.ApiException;
 import io.sessionizer.api.request.Parameters;
+import io.sessionizer.api.store.Look;
 import io.sessionizer.api.store.Sql;
 import io.sessionizer.service.plan.RowPlan;
 import io.sessionizer.service.plan.WindowPlan;
@@ -17,7 +18,6 @@ import java.util.stream.Stream;
 
 /** What a window's rows can be filtered, grouped and added up by. */
 final class Dimensions {
-    static final Column STATUS = Column.of("status", ColumnType.TEXT);
 
     private static final Set<String> NAME_A_CUSTOMER = Set.of("user_id", "anonymous_id", "session_id", "merged_ids");
     private static final List<Long> DURATION_BANDS = Stream.of(3600, 1800, 600, 180, 60, 30, 10)
@@ -49,7 +49,7 @@ final class Dimensions {
 
     /** The columns of a row of the API. */
     static List<Column> columnsOf(WindowPlan window) {
-        return Stream.concat(window.table().columns().stream(), Stream.of(STATUS))
+        return Stream.concat(window.table().columns().stream(), Stream.of(Look.STATUS))
                 .toList();
     }
 

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a condition in CEL into SQL. */
 final class Filter {
-    private static final Pattern SHORTHAND = Pattern.compile("([\\w.]+)(==?|!=|:)([^\"'=\\s&|][^\"'&|]*)");
+    private static final Pattern SHORTHAND = Pattern.compile("([\\w.]+)(==?|!=)([^\"'=\\s&|][^\"'&|]*)");
     private static final Pattern REPEAT = Pattern.compile("(\\d+),?}");
     private static final int MAX_REPEATS = 1_000;
     private static final String SUPPORTED =

@@ -174,7 +174,7 @@ public final class Funnel {
             selection.dimensions().requireCustomers("steps", String.join(".", path));
         }
         if (standard) {
-            return Operand.of(EventRows.TABLE.columns().get(Paging.indexOf(path.get(0), EventRows.TABLE.columns())));
+            return Operand.of(EventRows.TABLE.columns().get(Column.indexOf(path.get(0), EventRows.TABLE.columns())));
         }
         String pointer = path.stream()
                 .map(name -> "/" + name.replace("~", "~0").replace("/", "~1"))

@@ -60,9 +60,7 @@ public final class Metrics {
                         .map(name -> Metric.parse(name, selection))
                         .toList();
         return new Metrics(look, parameters, selection, metrics)
-                .answer(parameters
-                        .choice("compare", List.of("previous", "previous_period", "true"))
-                        .isPresent());
+                .answer(parameters.choice("compare", List.of("previous")).isPresent());
     }
 
     public static Answer live(Look look, Parameters parameters) {

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Preconditions;
-import com.google.common.collect.Iterables;
 import com.google.common.primitives.Ints;
 import io.sessionizer.api.request.Answer;
 import io.sessionizer.api.request.ApiException;
@@ -39,7 +38,7 @@ record Paging(
 
     static Paging of(Parameters parameters, List<Column> columns, boolean descending, String... orderedBy) {
         List<Column> order = Stream.of(orderedBy)
-                .map(name -> columns.get(indexOf(name, columns)))
+                .map(name -> columns.get(Column.indexOf(name, columns)))
                 .toList();
         return new Paging(
                 limitOf(parameters),
@@ -71,10 +70,6 @@ record Paging(
 
     static String cursorAt(long offset) {
         return encode(List.of(offset));
-    }
-
-    static int indexOf(String name, List<Column> columns) {
-        return Iterables.indexOf(columns, column -> column.name().equals(name));
     }
 
     /** A page of these rows. */

@@ -44,7 +44,7 @@ public final class Rejections {
             return new Answer(
                     COUNTS,
                     look.query(Sql.of(
-                            "SELECT reason, count(*), max(arrived_at) FROM {} GROUP BY reason ORDER BY 2 DESC, reason",
+                            "SELECT reason, count(DISTINCT (source_partition, source_sequence, source_index)), max(arrived_at) FROM {} GROUP BY reason ORDER BY 2 DESC, reason",
                             rows)),
                     null,
                     meta);

@@ -68,8 +68,8 @@ public record SessionEvents(Sessions sessions) {
     }
 
     private static boolean belongs(@Nullable Object[] row, WindowPlan window, List<Key> keys, EventReader reader) {
-        Slice payload = Slice.of(String.valueOf(row[Paging.indexOf("payload", COLUMNS)]));
-        long arrival = (Long) requireNonNull(row[Paging.indexOf("arrived_at", COLUMNS)]);
+        Slice payload = Slice.of(String.valueOf(row[Column.indexOf("payload", COLUMNS)]));
+        long arrival = (Long) requireNonNull(row[Column.indexOf("arrived_at", COLUMNS)]);
         if (!(reader.read(payload, arrival, Origin.NOWHERE) instanceof Event event)
                 || window.readingOf(event, ExpressionFailures.IGNORED) == null) {
             return false;

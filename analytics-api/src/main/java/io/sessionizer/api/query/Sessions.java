@@ -37,7 +37,7 @@ public record Sessions(Store store, OpenWindows shards, Look look) {
     record Found(WindowPlan window, @Nullable Object[] row) {
         @Nullable
         Object get(String column) {
-            return row[Paging.indexOf(column, Dimensions.columnsOf(window))];
+            return row[Column.indexOf(column, Dimensions.columnsOf(window))];
         }
 
         long time(String column) {
@@ -172,7 +172,7 @@ public record Sessions(Store store, OpenWindows shards, Look look) {
     }
 
     private List<Found> current(WindowPlan window, Collection<Key> keys) {
-        int reason = Paging.indexOf("end_reason", window.table().columns());
+        int reason = Column.indexOf("end_reason", window.table().columns());
         return shards.rowsOf(window, keys).stream()
                 .map(row -> new Found(window, ObjectArrays.concat(row, row[reason] == null ? "open" : "ended")))
                 .toList();

@@ -4,6 +4,7 @@ import io.sessionizer.history.TableFiles;
 import io.sessionizer.service.plan.Plan;
 import io.sessionizer.service.plan.WindowPlan;
 import io.sessionizer.windows.row.Column;
+import io.sessionizer.windows.row.ColumnType;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One consistent look at the data: the files of a snapshot, and exactly the recent rows that those files lack. */
 public final class Look implements AutoCloseable {
-    private static final long DAY = Duration.ofDays(1).toMillis();
+    public static final Column STATUS = Column.of("status", ColumnType.TEXT);
+
+    static final long DAY = Duration.ofDays(1).toMillis();
 
     private final Transaction transaction;
     private final FileCache.Lease lease;

@@ -11,7 +11,6 @@ import io.sessionizer.history.TableFiles;
 import io.sessionizer.service.hub.HubMessage;
 import io.sessionizer.service.plan.WindowPlan;
 import io.sessionizer.windows.row.Column;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -29,7 +28,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One window's sessions that the hub has announced and history does not hold, as a table in DuckDB. */
 final class RecentRows {
-    private static final long DAY = Duration.ofDays(1).toMillis();
 
     /** {@code firstSequence} is that of the first message that would have to be read again after a restart. */
     private static final class Entry {
@@ -75,7 +73,7 @@ final class RecentRows {
             row.path("merged_ids").forEach(absorbed -> forget(LandedIds.shortForm(absorbed.asText())));
             return;
         }
-        long day = Math.floorDiv(GoneRows.timeIn(row, "started_at"), DAY);
+        long day = Math.floorDiv(GoneRows.timeIn(row, "started_at"), Look.DAY);
         for (JsonNode absorbed : row.path("merged_ids")) {
             entry(absorbed.asText(), message, day).mergedInto = id;
             absorbedBy.put(LandedIds.shortForm(id), LandedIds.shortForm(absorbed.asText()));
@@ -103,7 +101,7 @@ final class RecentRows {
     /** Forgets every session that the files hold, whether it has just landed or was announced again by a replay. */
     void dropLanded(WindowPlan window, List<TableFiles.StoredFile> files, Look look) {
         // A delayed event or a merge can move a session's start back, but never by more than it may last.
-        long reach = -Math.floorDiv(-window.longestSpan(), DAY);
+        long reach = -Math.floorDiv(-window.longestSpan(), Look.DAY);
         Set<Long> needed = days.elementSet().stream()
                 .flatMap(day -> LongStream.rangeClosed(day - reach, day).boxed())
                 .collect(Collectors.toSet());
@@ -155,7 +153,7 @@ final class RecentRows {
     List<Column> alter(WindowPlan window, Transaction transaction) {
         transaction.execute(Sql.of("CREATE TABLE IF NOT EXISTS {} (status VARCHAR)", Sql.name(table)));
         List<Column> all = Stream.of(
-                        List.of(Cells.STATUS), columns, window.table().columns())
+                        List.of(Look.STATUS), columns, window.table().columns())
                 .flatMap(List::stream)
                 .distinct()
                 .toList();
@@ -231,7 +229,7 @@ final class RecentRows {
     }
 
     private @Nullable Object[] cells(JsonNode row, WindowPlan window, GoneRows gone) {
-        @Nullable Object[] cells = Cells.of(row, columns);
+        @Nullable Object[] cells = MessageCells.of(row, columns);
         gone.showingIds(window).stream()
                 .map(columns::indexOf)
                 .forEach(i -> cells[i] = gone.withoutErased(cells[i], GoneRows.timeIn(row, "started_at")));

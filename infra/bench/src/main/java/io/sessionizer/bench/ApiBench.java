@@ -1,6 +1,7 @@
 package io.sessionizer.bench;
 
 import com.google.common.base.Preconditions;
+import com.google.common.math.Quantiles;
 import io.sessionizer.history.TableShape;
 import io.sessionizer.service.config.Config;
 import java.io.IOException;
@@ -16,7 +17,6 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -118,7 +118,6 @@ final class ApiBench implements Callable<Integer> {
             ask.about(samples.get(Math.floorMod(i * 37, samples.size())));
             millis[Math.max(0, i)] = (System.nanoTime() - began) / 1e6;
         }
-        Arrays.sort(millis);
-        return millis[MEASURED * 95 / 100 - 1];
+        return Quantiles.percentiles().index(95).compute(millis);
     }
 }

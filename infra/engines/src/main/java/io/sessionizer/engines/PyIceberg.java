@@ -3,6 +3,7 @@ package io.sessionizer.engines;
 import static java.util.stream.Collectors.joining;
 
 import io.sessionizer.localtools.ChildProcess;
+import io.sessionizer.localtools.CondaForge;
 import io.sessionizer.localtools.Program;
 import io.sessionizer.localtools.ToolCache;
 import java.io.IOException;
@@ -27,27 +28,11 @@ record PyIceberg(Program python, Manual manual, Path folder) implements Engine {
             """;
 
     static Program install() throws IOException {
-        ToolCache cache = ToolCache.ofUser();
-        String entry = "pyiceberg-" + VERSION;
-        Path installed = cache.install(entry, "PyIceberg from conda-forge", folder -> {
-            Program micromamba = Program.onPath("micromamba")
-                    .orElseThrow(() -> new IOException("micromamba is not on PATH. PyIceberg is installed with it."));
-            ChildProcess.run(
-                    micromamba.command(
-                            "create",
-                            "--yes",
-                            "--override-channels",
-                            "--channel=conda-forge",
-                            "--prefix=" + folder.resolve("env"),
-                            "--relocate-prefix=" + cache.root().resolve(entry).resolve("env"),
-                            "pyiceberg=" + VERSION,
-                            "pyarrow",
-                            "pandas",
-                            "simplejson"), // It writes decimals exactly.
-                    folder.resolve("fetch.log"),
-                    Dev.PATIENCE);
-        });
-        return new Program(installed.resolve("env/bin/python"));
+        CondaForge conda = CondaForge.find()
+                .orElseThrow(() -> new IOException("micromamba is not on PATH. PyIceberg is installed with it."));
+        // simplejson writes decimals exactly.
+        return new Program(conda.install(ToolCache.ofUser(), "pyiceberg=" + VERSION, "pyarrow", "pandas", "simplejson")
+                .resolve("bin/python"));
     }
 
     @Override

@@ -25,7 +25,7 @@ class ManualIT {
             "README.md", "docs/commands.md", "docs/api.md", "docs/operating.md", "docs/history.md", "docs/erasure.md");
 
     /** {@code dev} is started once for all of them, and the build is what is running. */
-    private static final Pattern NOT_RUN = Pattern.compile("(?m)^(mvn |tar |\\S*sessionizer dev).*$");
+    private static final Pattern NOT_RUN = Pattern.compile("(?m)^(mvn |tar |export PATH|\\S*sessionizer dev).*$");
 
     private static final Pattern ENDLESS = Pattern.compile("(?m)^(\\S*sessionizer tail|curl -N).*$");
     private static final String PRELUDE = """

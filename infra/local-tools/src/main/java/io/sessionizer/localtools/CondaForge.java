@@ -22,6 +22,10 @@ public record CondaForge(Program client) {
             String prefix = folder.resolve("env").toString();
             ProcessBuilder create =
                     client.command("create", "-qy", "-p", prefix, "--override-channels", "-c", "conda-forge");
+            if (client.executable().endsWith("micromamba")) {
+                create.command()
+                        .add("--relocate-prefix=" + cache.root().resolve(entry).resolve("env"));
+            }
             create.command().addAll(List.of(packages));
             ChildProcess.run(create, folder.resolve("fetch.log"), TIMEOUT);
         });

@@ -44,7 +44,7 @@ public record TableShape(String name, List<Column> columns, String dayColumn, Se
 
     /** Where a column's value is in a row, or -1. */
     public int indexOf(String column) {
-        return columns.stream().map(Column::name).toList().indexOf(column);
+        return Column.indexOf(column, columns);
     }
 
     /** The named columns, for reading only those. */

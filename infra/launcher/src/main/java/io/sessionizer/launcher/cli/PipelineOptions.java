@@ -21,7 +21,9 @@ public final class PipelineOptions {
     private @Nullable Path data;
 
     public boolean isNamed() {
-        return data != null || isInEnvironment();
+        return data != null
+                || isInEnvironment()
+                || Files.exists(new ConnectionFile(Path.of(ConnectionFile.DEFAULT_FOLDER)).path());
     }
 
     private static boolean isInEnvironment() {

@@ -17,7 +17,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The local hub and a Redis, with all that they keep under one folder. */
 final class LocalServices implements AutoCloseable {
@@ -72,11 +74,19 @@ final class LocalServices implements AutoCloseable {
     }
 
     Map<String, String> variables() {
-        return Map.of(
-                Variable.EVENT_HUBS_CONNECTION_STRING.key(), hub.connectionString(),
-                Variable.REDIS_URL.key(), redis.url(),
-                Variable.DATA_DIR.key(), folder.toString(),
-                Variable.LAND_EVERY.key(), "5s");
+        Map<String, String> variables = new HashMap<>(Map.of(
+                Variable.EVENT_HUBS_CONNECTION_STRING.key(),
+                hub.connectionString(),
+                Variable.REDIS_URL.key(),
+                redis.url(),
+                Variable.DATA_DIR.key(),
+                folder.toString(),
+                Variable.LAND_EVERY.key(),
+                "5s"));
+        // Of the user's own, only those that name no service.
+        Stream.of(Variable.LAND_EVERY, Variable.SNAPSHOT_EVERY, Variable.API_DISK_GB)
+                .forEach(tuning -> tuning.in(System.getenv()).ifPresent(value -> variables.put(tuning.key(), value)));
+        return variables;
     }
 
     @Override

@@ -31,9 +31,9 @@ final class RowWriter extends StructWriter<@Nullable Object[]> {
         super(IntStream.range(0, file.getFieldCount())
                 .<ParquetValueWriter<?>>mapToObj(i -> column(schema.columns().get(i), file, i))
                 .toList());
-        List<String> names = columns.stream().map(Column::name).toList();
+
         indexes = schema.columns().stream()
-                .mapToInt(field -> names.indexOf(field.name()))
+                .mapToInt(field -> Column.indexOf(field.name(), columns))
                 .toArray();
     }
 

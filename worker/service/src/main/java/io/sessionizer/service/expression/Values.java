@@ -43,8 +43,7 @@ public final class Values {
     }
 
     public static BigDecimal toNumber(Object value) {
-        BigDecimal number =
-                value instanceof Duration duration ? BigDecimal.valueOf(duration.toMillis()) : asNumber(value);
+        BigDecimal number = asNumber(value);
         if (number == null) {
             throw notA("number", value);
         }
@@ -60,6 +59,9 @@ public final class Values {
         }
         if (value instanceof Long number) {
             return BigDecimal.valueOf(number);
+        }
+        if (value instanceof Duration duration) {
+            return BigDecimal.valueOf(duration.toMillis());
         }
         return value instanceof String text && NUMBER.matcher(text).matches() ? new BigDecimal(text.strip()) : null;
     }

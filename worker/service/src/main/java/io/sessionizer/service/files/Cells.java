@@ -1,8 +1,8 @@
 package io.sessionizer.service.files;
 
 import io.sessionizer.service.event.Slice;
-import io.sessionizer.service.files.Column.Kind;
 import io.sessionizer.service.files.Numbers.Mark;
+import io.sessionizer.service.files.TableColumn.Kind;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
@@ -33,7 +33,7 @@ final class Cells {
         Set<Mark> shown = EnumSet.noneOf(Mark.class);
         Rows rows = new Rows(sample, layout.dialect(), true);
         for (int row = 0; row < SAMPLE_ROWS && rows.next(); row++) {
-            for (Column column : layout.columns()) {
+            for (TableColumn column : layout.columns()) {
                 Slice cell = rows.cell(column.index());
                 if (column.kind() == Kind.VALUE
                         && marks[column.index()] == Mark.UNKNOWN
@@ -50,7 +50,7 @@ final class Cells {
         }
     }
 
-    void write(Rows row, Column column, JsonBuffer out) {
+    void write(Rows row, TableColumn column, JsonBuffer out) {
         Slice cell = row.cell(column.index());
         if (cell.length() == 0 || (isNull(cell) && !row.isQuoted(column.index()))) {
             return;
@@ -67,7 +67,7 @@ final class Cells {
         }
     }
 
-    private void writeValue(Slice cell, Column column, JsonBuffer out) {
+    private void writeValue(Slice cell, TableColumn column, JsonBuffer out) {
         String number = mayBeNumber(cell)
                 ? Numbers.toJson(cell.toString(), column, marks[column.index()], decimalCommas)
                 : null;

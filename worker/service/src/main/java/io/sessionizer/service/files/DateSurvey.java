@@ -15,10 +15,13 @@ final class DateSurvey {
     /** A spreadsheet's count of days, for 1995 to 2050. Read as epoch seconds, they all fall on the first day of 1970. */
     private static final Pattern DAY_NUMBER = Pattern.compile("(3[5-9]|4\\d|5[0-4])\\d{3}([.,]\\d+)?");
 
+    /** Such as 20260801 or 20260801101502, which as epoch numbers are in 1970 and 2612. */
+    private static final Pattern RUN_TOGETHER = Pattern.compile("(19|20)\\d\\d(0[1-9]|1[0-2])[0-3]\\d(\\d{4}|\\d{6})?");
+
     private final Layout layout;
     private final Map<Order, Example> examples = new EnumMap<>(Order.class);
-    private @Nullable Example dayNumber;
-    private boolean onlyDayNumbers = true;
+    private @Nullable Example doubtful;
+    private boolean onlyDoubtful = true;
 
     DateSurvey(Layout layout) {
         this.layout = layout;
@@ -27,12 +30,13 @@ final class DateSurvey {
     void add(Text text) {
         Rows rows = new Rows(text.slice(), layout.dialect(), true);
         while (rows.next()) {
-            for (Column column : layout.columns()) {
-                if (column.kind() == Column.Kind.TIME && !rows.hasUnclosedQuote()) {
+            for (TableColumn column : layout.columns()) {
+                if (column.kind() == TableColumn.Kind.TIME && !rows.hasUnclosedQuote()) {
                     String value = rows.cell(column.index()).toString();
-                    if (onlyDayNumbers && !value.isEmpty()) {
-                        onlyDayNumbers = DAY_NUMBER.matcher(value).matches();
-                        dayNumber = dayNumber == null ? new Example(text.lineOf(rows.row()), value) : dayNumber;
+                    if (onlyDoubtful && !value.isEmpty()) {
+                        onlyDoubtful = DAY_NUMBER.matcher(value).matches()
+                                || RUN_TOGETHER.matcher(value).matches();
+                        doubtful = doubtful == null ? new Example(text.lineOf(rows.row()), value) : doubtful;
                     }
                     Order order = Dates.orderOf(value);
                     if (order != null && !examples.containsKey(order)) {
@@ -50,10 +54,14 @@ final class DateSurvey {
     }
 
     Order order() throws IOException {
-        if (onlyDayNumbers && dayNumber != null) {
-            throw new IOException(
-                    "line %d: \"%s\" may be a spreadsheet's day number or epoch seconds; write dates as YYYY-MM-DD"
-                            .formatted(dayNumber.line(), dayNumber.value()));
+        if (onlyDoubtful && doubtful != null) {
+            throw new IOException("line %d: \"%s\" may be %s or an epoch number; write dates as YYYY-MM-DD"
+                    .formatted(
+                            doubtful.line(),
+                            doubtful.value(),
+                            DAY_NUMBER.matcher(doubtful.value()).matches()
+                                    ? "a spreadsheet's day number"
+                                    : "a date with no separators"));
         }
         Example ambiguous = examples.get(Order.UNKNOWN);
         Example day = examples.get(Order.DAY_FIRST);

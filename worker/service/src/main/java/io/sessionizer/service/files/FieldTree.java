@@ -9,13 +9,13 @@ import java.util.List;
 final class FieldTree {
     interface Row {
         /** Writes the column's value, or nothing if it has none. */
-        void write(Column column, JsonBuffer out);
+        void write(TableColumn column, JsonBuffer out);
     }
 
     private final String name;
     private final Slice key;
     /** The first with a value gives this field. */
-    private final List<Column> columns = new ArrayList<>();
+    private final List<TableColumn> columns = new ArrayList<>();
 
     private final List<FieldTree> children = new ArrayList<>();
 
@@ -24,9 +24,9 @@ final class FieldTree {
         this.key = keyOf(name);
     }
 
-    static FieldTree of(List<Column> columns) {
+    static FieldTree of(List<TableColumn> columns) {
         FieldTree root = new FieldTree("");
-        for (Column column : columns) {
+        for (TableColumn column : columns) {
             FieldTree node = root;
             for (String name : column.path()) {
                 node = node.child(name);

@@ -9,8 +9,4 @@ import java.util.List;
  * @param timeFields those that hold the timestamp
  * @param idFields those that hold ids; a column named like an id needs no mention
  */
-public record FileHints(List<List<String>> fields, List<List<String>> timeFields, List<List<String>> idFields) {
-    public FileHints(List<List<String>> fields, List<List<String>> timeFields) {
-        this(fields, timeFields, List.of());
-    }
-}
+public record FileHints(List<List<String>> fields, List<List<String>> timeFields, List<List<String>> idFields) {}

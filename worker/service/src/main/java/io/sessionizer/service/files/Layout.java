@@ -10,7 +10,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A table's separator and columns, found from its first rows. */
-record Layout(Dialect dialect, List<String> header, List<Column> columns, String description) {
+record Layout(Dialect dialect, List<String> header, List<TableColumn> columns, String description) {
     private static final int SAMPLE_ROWS = 50;
     private static final int SAMPLE_BYTES = 128 * 1024;
     /** One name that the config reads may be chance, in a title or a value. */
@@ -73,7 +73,7 @@ record Layout(Dialect dialect, List<String> header, List<Column> columns, String
         while (candidates.size() < SAMPLE_ROWS && rows.next()) {
             List<String> names = rows.names();
             long known = names.stream()
-                    .filter(name -> !DATA.matcher(name).matches() && Column.hintFor(name, hints) != null)
+                    .filter(name -> !DATA.matcher(name).matches() && TableColumn.hintFor(name, hints) != null)
                     .distinct()
                     .count();
             if (!names.isEmpty() && !rows.hasUnclosedQuote()) {
@@ -109,7 +109,7 @@ record Layout(Dialect dialect, List<String> header, List<Column> columns, String
             return new Layout(
                     new Dialect(header.separator(), true, header.names().size()),
                     header.names(),
-                    Column.of(header.names(), hints),
+                    TableColumn.of(header.names(), hints),
                     line == 1 ? kind : kind + ", header on line " + line);
         } catch (Unreadable e) {
             throw new IOException("line " + line + ": " + e.reason(), e);

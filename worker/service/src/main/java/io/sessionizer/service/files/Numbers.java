@@ -54,7 +54,7 @@ final class Numbers {
      *
      * @param commas whether the file may have decimal commas; elsewhere {@code 1,2} is more likely a list
      */
-    static @Nullable String toJson(String text, Column column, Mark mark, boolean commas) {
+    static @Nullable String toJson(String text, TableColumn column, Mark mark, boolean commas) {
         boolean point = WITH_POINT.matcher(text).matches();
         if (!commas) {
             boolean sure = !text.contains(",") || text.contains(".") || mark == Mark.POINT;

@@ -54,8 +54,8 @@ final class ParquetFormat implements Format {
         schema = reader.getFileMetaData().getSchema();
         try {
             checkCodecs();
-            fields = FieldTree.of(
-                    Column.of(schema.getFields().stream().map(Type::getName).toList(), hints));
+            fields = FieldTree.of(TableColumn.of(
+                    schema.getFields().stream().map(Type::getName).toList(), hints));
         } catch (Unreadable e) {
             reader.close();
             throw new IOException(e.reason(), e);

@@ -41,7 +41,7 @@ final class ParquetValues {
     private ParquetValues() {}
 
     /** Writes nothing for a null. Text may hold JSON or a time, as in a CSV. */
-    static void write(Group row, Column column, JsonBuffer out) {
+    static void write(Group row, TableColumn column, JsonBuffer out) {
         Type type = row.getType().getType(column.index());
         if (isAbsent(row, column.index())) {
             return;
@@ -50,7 +50,7 @@ final class ParquetValues {
             if (!(type.getLogicalTypeAnnotation() instanceof StringLogicalTypeAnnotation)
                     || type.isRepetition(Type.Repetition.REPEATED)) {
                 field(row, column.index(), out);
-            } else if (column.kind() == Column.Kind.TIME) {
+            } else if (column.kind() == TableColumn.Kind.TIME) {
                 out.string(Dates.rewrite(row.getString(column.index(), 0), Dates.Order.UNKNOWN));
             } else {
                 out.structureOrString(Slice.of(row.getBinary(column.index(), 0).getBytes()));

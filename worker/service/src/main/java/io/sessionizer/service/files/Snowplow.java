@@ -2,8 +2,8 @@ package io.sessionizer.service.files;
 
 import com.google.common.base.Splitter;
 import io.sessionizer.service.event.Slice;
-import io.sessionizer.service.files.Column.Kind;
 import io.sessionizer.service.files.Rows.Dialect;
+import io.sessionizer.service.files.TableColumn.Kind;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -45,7 +45,7 @@ final class Snowplow {
     }
 
     static Layout layout(FileHints hints) {
-        List<Column> columns = new ArrayList<>();
+        List<TableColumn> columns = new ArrayList<>();
         NAMES.forEach(name -> columns.add(column(hints, name, name)));
         columns.add(column(hints, "event_id", "message_id"));
         columns.add(column(hints, "domain_userid", "anonymous_id"));
@@ -58,9 +58,9 @@ final class Snowplow {
         return new Layout(new Dialect('\t', false, NAMES.size()), NAMES, columns, "Snowplow enriched TSV");
     }
 
-    private static Column column(FileHints hints, String name, String... path) {
-        Column column = Column.of(NAMES.indexOf(name), name, List.of(path), hints);
+    private static TableColumn column(FileHints hints, String name, String... path) {
+        TableColumn column = TableColumn.of(NAMES.indexOf(name), name, List.of(path), hints);
         Kind kind = name.endsWith("_tstamp") ? Kind.UTC_TIME : name.endsWith("id") ? Kind.ID : column.kind();
-        return new Column(column.index(), name, column.path(), kind, column.used());
+        return new TableColumn(column.index(), name, column.path(), kind, column.used());
     }
 }

@@ -139,7 +139,7 @@ public final class RowPlan {
 
     /** Where a name comes from: {@code key}, {@code aggregate}, {@code field}, {@code branch} or {@code standard}. */
     public String kindOf(String name) {
-        int index = columns.soFar().stream().map(Column::name).toList().indexOf(name);
+        int index = Column.indexOf(name, columns.soFar());
         if (index >= FIRST_KEY_COLUMN && index < FIRST_KEY_COLUMN + key.width()) {
             return "key";
         }

@@ -1,6 +1,5 @@
 package io.sessionizer.service.rows;
 
-import com.google.common.collect.Iterables;
 import io.sessionizer.service.hub.Hubs;
 import io.sessionizer.service.hub.Outgoing;
 import io.sessionizer.service.plan.BranchPlan;
@@ -73,7 +72,7 @@ public final class Messages {
             return body;
         }
         @Nullable Object[] row = whole.clone();
-        int approximate = Iterables.indexOf(columns, column -> column.name().equals(RowPlan.APPROXIMATE));
+        int approximate = Column.indexOf(RowPlan.APPROXIMATE, columns);
         while (body.length > Hubs.MAX_MESSAGE_BYTES) {
             int longest = IntStream.range(0, row.length)
                     .boxed()

@@ -15,8 +15,6 @@ import io.sessionizer.service.rows.StagedRows;
 import io.sessionizer.service.state.RedisState;
 import io.sessionizer.windows.Key;
 import io.sessionizer.windows.KeyState;
-import io.sessionizer.windows.row.Column;
-import io.sessionizer.windows.row.ColumnType;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -61,7 +59,7 @@ public record OpenWindows(RedisState state, Sharding sharding, Plans plans) {
 
     /** Staged rows of the {@code events} table, with their text decoded. */
     public List<@Nullable Object[]> stagedEvents(Collection<Key> keys, Set<String> sessionIds) {
-        int idColumn = EventRows.TABLE.columns().indexOf(Column.of("session_id", ColumnType.TEXT));
+        int idColumn = EventRows.TABLE.indexOf("session_id");
         Set<ByteBuffer> wanted = sessionIds.stream().map(UTF_8::encode).collect(Collectors.toSet());
         List<@Nullable Object[]> found = new ArrayList<>();
         keys.stream()

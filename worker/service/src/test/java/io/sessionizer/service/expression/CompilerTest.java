@@ -42,6 +42,7 @@ class CompilerTest {
             text_number + text_number # 20
             n + '-' + text_number # 3-10
             n / 2 # 1.5
+            duration('2s') == 2000 # true
             int(n / 2) # 1
             n == 3.0 && n in [1, 3.0] # true
             text_number > 9 && text_number == 10 # true

@@ -19,7 +19,8 @@ final class Reading {
             Stream.of("user_id", "userId", "event", "timestamp", "properties.url", "properties.price")
                     .map(path -> List.of(path.split("\\.")))
                     .toList(),
-            List.of(List.of("timestamp")));
+            List.of(List.of("timestamp")),
+            List.of());
 
     private static final JsonFields BATCH = new JsonFields(List.of(List.of("batch")), path -> 0);
 

@@ -145,6 +145,15 @@ class TableFormatTest {
     }
 
     @Test
+    void datesWithNoSeparatorsAreNotTakenForEpochNumbers() {
+        for (String date : List.of("20260801", "202608011015", "20260801101502")) {
+            assertThatIOException()
+                    .isThrownBy(() -> Reading.of("event,timestamp\ne," + date + "\n"))
+                    .withMessageContaining("may be a date with no separators");
+        }
+    }
+
+    @Test
     void dayAndMonthAreNeverGuessed() throws IOException {
         assertThatIOException()
                 .isThrownBy(() -> Reading.of("event,timestamp\ne,01/01/2026\ne,01/08/2026\n"))

@@ -21,7 +21,7 @@ class PrefetchTest {
     @Test
     void itRisesForABacklogOfSmallMessagesAndFallsForLargeOnes() {
         receive(50, prefetch.batchSize(), 200);
-        assertThat(prefetch.count()).isEqualTo(8000);
+        assertThat(prefetch.count()).isEqualTo(2000);
         receive(100, 10, 1_000_000);
         assertThat(prefetch.count()).isLessThan(4 * 33);
     }

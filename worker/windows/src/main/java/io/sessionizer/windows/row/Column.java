@@ -1,5 +1,7 @@
 package io.sessionizer.windows.row;
 
+import java.util.List;
+
 /** A named column that holds one value of its type, or a list of them. Any value may be null. */
 public record Column(String name, ColumnType type, boolean list) {
     public static Column of(String name, ColumnType type) {
@@ -8,5 +10,10 @@ public record Column(String name, ColumnType type, boolean list) {
 
     public static Column listOf(String name, ColumnType type) {
         return new Column(name, type, true);
+    }
+
+    /** Its place among the columns, or -1. */
+    public static int indexOf(String name, List<Column> columns) {
+        return columns.stream().map(Column::name).toList().indexOf(name);
     }
 }

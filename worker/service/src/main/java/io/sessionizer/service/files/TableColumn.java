@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param used whether the config reads it
  */
-record Column(int index, String name, List<String> path, Kind kind, boolean used) {
+record TableColumn(int index, String name, List<String> path, Kind kind, boolean used) {
     enum Kind {
         VALUE,
         ID,
@@ -27,8 +27,8 @@ record Column(int index, String name, List<String> path, Kind kind, boolean used
                     + "|.*[a-z](Id|ID|Key|Version)");
 
     /** The named columns of a header. */
-    static List<Column> of(List<String> header, FileHints hints) {
-        List<Column> columns = new ArrayList<>();
+    static List<TableColumn> of(List<String> header, FileHints hints) {
+        List<TableColumn> columns = new ArrayList<>();
         Set<List<String>> taken = new HashSet<>();
         for (int index = 0; index < header.size(); index++) {
             String name = header.get(index);
@@ -46,11 +46,11 @@ record Column(int index, String name, List<String> path, Kind kind, boolean used
         return columns;
     }
 
-    static Column of(int index, String name, List<String> path, FileHints hints) {
+    static TableColumn of(int index, String name, List<String> path, FileHints hints) {
         boolean id =
                 hints.idFields().contains(path) || ID_NAME.matcher(dotted(path)).matches();
         Kind kind = hints.timeFields().contains(path) ? Kind.TIME : id ? Kind.ID : Kind.VALUE;
-        return new Column(index, name, path, kind, hints.fields().contains(path));
+        return new TableColumn(index, name, path, kind, hints.fields().contains(path));
     }
 
     /** The hinted path that the name spells exactly, else the first that it spells loosely. */

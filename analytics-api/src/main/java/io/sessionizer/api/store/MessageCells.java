@@ -11,17 +11,16 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A message of the output hub as the values that DuckDB's appender takes. */
-final class Cells {
-    static final Column STATUS = Column.of("status", ColumnType.TEXT);
+final class MessageCells {
 
-    private Cells() {}
+    private MessageCells() {}
 
     static @Nullable Object[] of(JsonNode message, List<Column> columns) {
         String status = message.path("event").asText().endsWith("_end") ? "ended" : "open";
         @Nullable Object[] cells = new Object[columns.size()];
         Arrays.setAll(
                 cells,
-                i -> columns.get(i).equals(STATUS)
+                i -> columns.get(i).equals(Look.STATUS)
                         ? status
                         : of(message.path(columns.get(i).name()), columns.get(i).type()));
         return cells;

@@ -8,9 +8,11 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
+import com.google.common.io.ByteStreams;
 import io.javalin.http.Context;
 import io.sessionizer.api.request.ApiException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URLDecoder;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -20,6 +22,9 @@ import java.util.Map;
 /** Reads a request's query and body, whatever its Content-Type claims. */
 final class Requests {
     private static final int MAX_JSON_BYTES = 64 * 1024;
+
+    /** A client that is cut off while it sends never sees why, so a refused body is read this far. */
+    private static final int MAX_DISCARDED_BYTES = 32 << 20;
 
     private Requests() {}
 
@@ -44,16 +49,17 @@ final class Requests {
     }
 
     static byte[] body(Context request, int maxBytes) {
-        if (request.header("Content-Encoding") != null) {
-            throw new ApiException(415, null, "Send the body as it is, with no Content-Encoding.");
-        }
-        if (request.req().getContentLengthLong() > maxBytes) {
+        if (request.req().getContentLengthLong() > MAX_DISCARDED_BYTES) {
             throw tooLarge(maxBytes);
         }
         try {
-            byte[] body = request.req().getInputStream().readNBytes(maxBytes + 1);
-            if (body.length > maxBytes) {
+            InputStream in = request.req().getInputStream();
+            byte[] body = in.readNBytes(maxBytes);
+            if (ByteStreams.exhaust(ByteStreams.limit(in, MAX_DISCARDED_BYTES)) > 0) {
                 throw tooLarge(maxBytes);
+            }
+            if (request.header("Content-Encoding") != null) {
+                throw new ApiException(415, null, "Send the body as it is, with no Content-Encoding.");
             }
             return body;
         } catch (IOException e) {

@@ -96,7 +96,7 @@ final class OutputFeed implements AutoCloseable {
         }
         if (mark != null
                 && mark.ends().entrySet().stream()
-                        .allMatch(end -> taken.getOrDefault(end.getKey(), Long.MAX_VALUE) >= end.getValue())) {
+                        .allMatch(end -> taken.getOrDefault(end.getKey(), -1L) >= end.getValue())) {
             caughtUpTo = OptionalLong.of(Math.max(mark.clock(), caughtUpTo.orElse(0)));
             caughtUpAt = markedAt;
             mark = null;
@@ -126,7 +126,7 @@ final class OutputFeed implements AutoCloseable {
         } catch (JedisException e) {
             LOG.debug("Without Redis, answers are still right, but as_of stands still", e);
         }
-        return new Mark(clock, pipeline.hubs().lastSequences(Hubs.OUTPUT, taken.keySet()));
+        return new Mark(clock, pipeline.hubs().lastSequences(Hubs.OUTPUT));
     }
 
     @Override

@@ -108,6 +108,17 @@ class BroadcastTest {
     }
 
     @Test
+    void aPartitionThatIsAddedIsReadFromItsStart() {
+        follow(follower.fromNow());
+        Listener listener = listen(null);
+        hub.createHub(Hubs.OUTPUT, HubSpec.of(PARTITIONS + 1));
+        try (Hubs restarted = new Hubs(hub.connectionString())) {
+            restarted.publish(List.of(new Outgoing(Hubs.OUTPUT, PARTITIONS, "new".getBytes(UTF_8))));
+        }
+        assertGets(listener, List.of("new"));
+    }
+
+    @Test
     void everyIdResumesJustAfterItsEvent() {
         send(9, 0);
         Listener first = listen("start");

@@ -10,9 +10,12 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Function;
+import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
 import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
 import reactor.util.retry.Retry;
 
 /** Reads every partition of a hub without owning any or keeping checkpoints, as {@code tail} does. */
@@ -20,6 +23,7 @@ public final class HubFollower implements AutoCloseable {
     private static final int PREFETCH = 2_000;
     private static final Duration RESUME_AFTER = Duration.ofSeconds(1);
     private static final int RESUME_TRIES = 60;
+    private static final Duration NEW_PARTITIONS_EVERY = Duration.ofSeconds(5);
 
     private final Hubs hubs;
     private final String hub;
@@ -33,19 +37,19 @@ public final class HubFollower implements AutoCloseable {
 
     /** All that the hub holds now, and no more. */
     public Flux<HubMessage> stored() {
-        return read(partition -> partition.isEmpty()
-                ? Flux.empty()
-                : from(partition, -1)
-                        .takeUntil(message -> message.sequence() >= partition.getLastEnqueuedSequenceNumber()));
+        return merged(Flux.fromIterable(hubs.describePartitions(hub).values())
+                .filter(partition -> !partition.isEmpty())
+                .map(partition -> from(partition, -1)
+                        .takeUntil(message -> message.sequence() >= partition.getLastEnqueuedSequenceNumber())));
     }
 
     public Flux<HubMessage> fromStart() {
-        return read(partition -> from(partition, -1));
+        return after(Map.of());
     }
 
     /** What follows each partition's message; a partition that is not named is read from its start. */
     public Flux<HubMessage> after(Map<Integer, Long> lastSequences) {
-        return read(partition -> from(partition, lastSequences.getOrDefault(Integer.valueOf(partition.getId()), -1L)));
+        return follow(partition -> lastSequences.getOrDefault(Integer.valueOf(partition.getId()), -1L));
     }
 
     /** The same for one partition, with no reader on the others. */
@@ -56,15 +60,36 @@ public final class HubFollower implements AutoCloseable {
 
     /** What is sent after this call returns. */
     public Flux<HubMessage> fromNow() {
-        return read(partition -> from(partition, partition.getLastEnqueuedSequenceNumber()));
+        return follow(PartitionProperties::getLastEnqueuedSequenceNumber);
     }
 
-    private Flux<HubMessage> read(Function<PartitionProperties, Flux<HubMessage>> eachPartition) {
+    private Flux<HubMessage> follow(ToLongFunction<PartitionProperties> last) {
         Collection<PartitionProperties> partitions =
                 hubs.describePartitions(hub).values();
-        return Flux.fromIterable(partitions)
-                .flatMap(eachPartition, partitions.size(), PREFETCH)
-                .publishOn(Hubs.OWN_THREADS, PREFETCH);
+        return merged(Flux.fromIterable(partitions)
+                .map(partition -> from(partition, last.applyAsLong(partition)))
+                .concatWith(addedAfter(partitions.size()).map(partition -> from(partition, -1))));
+    }
+
+    /** The partitions that the hub gains. A look that fails is left to the next. */
+    private Flux<PartitionProperties> addedAfter(int count) {
+        AtomicInteger known = new AtomicInteger(count);
+        return Mono.fromCallable(() -> hubs.describePartitions(
+                                hub,
+                                IntStream.range(known.get(), hubs.partitionCount(hub))
+                                        .boxed()
+                                        .toList())
+                        .values())
+                .subscribeOn(Hubs.OWN_THREADS)
+                .delaySubscription(NEW_PARTITIONS_EVERY)
+                .onErrorComplete()
+                .doOnNext(added -> known.addAndGet(added.size()))
+                .repeat()
+                .flatMapIterable(added -> added);
+    }
+
+    private static Flux<HubMessage> merged(Flux<Flux<HubMessage>> partitions) {
+        return Flux.merge(partitions, Integer.MAX_VALUE, PREFETCH).publishOn(Hubs.OWN_THREADS, PREFETCH);
     }
 
     /** When the hub goes away the SDK may fail or simply complete. Either way, reading resumes where it was. */

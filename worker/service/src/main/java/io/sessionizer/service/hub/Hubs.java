@@ -117,15 +117,10 @@ public final class Hubs implements Publisher, AutoCloseable {
                 : partition.getBeginningSequenceNumber();
     }
 
-    public Map<Integer, Long> lastSequences(String hub) {
-        return lastSequences(
-                hub, IntStream.range(0, partitionCount(hub)).boxed().toList());
-    }
-
     /** Each partition's last message that can still be read, or -1. */
-    public Map<Integer, Long> lastSequences(String hub, Collection<Integer> partitions) {
+    public Map<Integer, Long> lastSequences(String hub) {
         return Maps.transformValues(
-                describePartitions(hub, partitions),
+                describePartitions(hub),
                 partition -> partition.isEmpty() ? -1 : partition.getLastEnqueuedSequenceNumber());
     }
 

@@ -42,6 +42,9 @@ final class CapacityBench implements Callable<Integer> {
             Duration ending =
                     Deployment.waitUntil(() -> deployment.landed("sessions") == SESSIONS, Duration.ofSeconds(1));
             System.out.printf("All came due at once, and were ended and landed in %d s%n", ending.toSeconds());
+            System.out.printf(
+                    "%d bytes stay with each key, for its first message id%n",
+                    (bytesIn(redis) - (grown - opened)) / SESSIONS);
         }
         return 0;
     }
@@ -65,6 +68,10 @@ final class CapacityBench implements Callable<Integer> {
         }
         sender.finish();
         Deployment.waitUntil(() -> deployment.count(Counter.READ.total()) == expected, Duration.ofSeconds(1));
+        return bytesIn(redis);
+    }
+
+    private static long bytesIn(Jedis redis) {
         return redis.keys("*").stream()
                 .filter(key -> key.matches(".*:(state|timers)"))
                 .mapToLong(key -> redis.memoryUsage(key, 0))

@@ -91,7 +91,7 @@ public final class Backfill {
             throws IOException {
         AtomicInteger nextPartition = new AtomicInteger();
         Parallel.run(threads, () -> {
-            ResultRecords records = new ResultRecords(results.new Writer(), output.newEncoder());
+            ResultRecords records = new ResultRecords(results.new Writer(), output);
             KeyReplay replay = new KeyReplay(this, records, failures);
             pass.accept(replay, nextPartition);
             replay.endKey();

@@ -50,11 +50,6 @@ public final class IcebergOutput implements Output, AutoCloseable {
     }
 
     @Override
-    public Encoder newEncoder() {
-        return (window, row, record) -> RowCodec.write(window.table().columns(), row, record);
-    }
-
-    @Override
     public void writeRow(WindowPlan window, ByteReader encoded) {
         if (!events) {
             requireNonNull(landings.get(window))

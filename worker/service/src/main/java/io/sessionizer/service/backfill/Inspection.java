@@ -11,6 +11,7 @@ import io.sessionizer.service.plan.WindowPlan;
 import io.sessionizer.service.support.Failures;
 import io.sessionizer.windows.aggregate.Moment;
 import io.sessionizer.windows.bytes.ByteReader;
+import io.sessionizer.windows.bytes.ByteWriter;
 import io.sessionizer.windows.row.Column;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -23,6 +24,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps no results, but notes how a file's fields are read, and which expressions never give a value. */
 public final class Inspection implements Output {
@@ -66,8 +68,8 @@ public final class Inspection implements Output {
     }
 
     @Override
-    public Encoder newEncoder() {
-        return (window, row, record) -> window.rows().fieldColumns().stream()
+    public void encodeRow(WindowPlan window, @Nullable Object[] row, ByteWriter out) {
+        window.rows().fieldColumns().stream()
                 .filter(column -> row[window.table().columns().indexOf(column)] != null)
                 .forEach(column -> fieldsNeverSet.remove(settingOf(window, column)));
     }

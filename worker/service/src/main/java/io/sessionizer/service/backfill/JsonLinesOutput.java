@@ -6,21 +6,26 @@ import io.sessionizer.service.pack.PackedEvent;
 import io.sessionizer.service.plan.WindowPlan;
 import io.sessionizer.service.rows.RowJson;
 import io.sessionizer.windows.bytes.ByteReader;
+import io.sessionizer.windows.bytes.ByteWriter;
 import io.sessionizer.windows.row.Column;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Results as JSON Lines. */
 public final class JsonLinesOutput implements Output {
     private static final List<Column> SESSION_COLUMNS = Placed.COLUMNS.subList(0, 4);
+    private static final Set<String> SESSION_NAMES =
+            SESSION_COLUMNS.stream().map(Column::name).collect(Collectors.toSet());
+    private static final ThreadLocal<RowJson> JSON = ThreadLocal.withInitial(RowJson::new);
 
     private final OutputStream out;
     private final boolean events;
-    private final RowJson json = new RowJson();
 
     public JsonLinesOutput(OutputStream out, boolean events) {
         this.out = new BufferedOutputStream(out, 1 << 16);
@@ -29,34 +34,34 @@ public final class JsonLinesOutput implements Output {
 
     @Override
     public @Nullable Slice noteOn(Event event, PackedEvent sent, boolean passesFilter) {
-        return events && passesFilter ? sent.payload() : null;
+        return events && passesFilter ? Slice.of(JSON.get().writeEvent(sent.payload(), SESSION_NAMES)) : null;
     }
 
     @Override
-    public Encoder newEncoder() {
-        RowJson own = new RowJson();
-        return (window, row, record) ->
-                record.block(events ? new byte[0] : own.write(window.table().columns(), row));
+    public void encodeRow(WindowPlan window, @Nullable Object[] row, ByteWriter record) {
+        record.block(events ? new byte[0] : JSON.get().write(window.table().columns(), row));
     }
 
     @Override
     public void writeRow(WindowPlan window, ByteReader encoded) {
         int length = encoded.count();
         if (!events) {
-            line(encoded.array(), encoded.skip(length), length);
+            write(new Slice(encoded.array(), encoded.skip(length), length), '\n');
         }
     }
 
+    /** Joins two objects into one, so that the many threads have done the parsing. */
     @Override
     public void writeEvent(Placed event) {
-        byte[] line = json.writeBeside(event.note().toString(), SESSION_COLUMNS, event.row());
-        line(line, 0, line.length);
+        byte[] session = JSON.get().write(SESSION_COLUMNS, event.row());
+        write(event.note().cutTo(event.note().length() - 1), ',');
+        write(new Slice(session, 1, session.length - 1), '\n');
     }
 
-    private void line(byte[] bytes, int offset, int length) {
+    private void write(Slice bytes, char then) {
         try {
-            out.write(bytes, offset, length);
-            out.write('\n');
+            out.write(bytes.array(), bytes.offset(), bytes.length());
+            out.write(then);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -11,15 +11,12 @@ import io.sessionizer.windows.bytes.ByteReader;
 import io.sessionizer.windows.bytes.ByteWriter;
 import io.sessionizer.windows.row.Column;
 import io.sessionizer.windows.row.ColumnType;
+import io.sessionizer.windows.row.RowCodec;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Where a backfill's results go, in order of their start. */
 public interface Output {
-    /** Prepares rows on one of the many threads, so that the one that writes them has little left to do. */
-    interface Encoder {
-        void encode(WindowPlan window, @Nullable Object[] row, ByteWriter out);
-    }
 
     /** An event beside the window that it fell in. {@code id} is null, and the bounds mean nothing, if it was filtered out. */
     record Placed(WindowPlan window, @Nullable WindowId id, long start, long end, long timestamp, Slice note) {
@@ -58,7 +55,10 @@ public interface Output {
         return new WindowIds(tally.secret());
     }
 
-    Encoder newEncoder();
+    /** Prepares a row on any thread, so that the one that writes it has little left to do. */
+    default void encodeRow(WindowPlan window, @Nullable Object[] row, ByteWriter out) {
+        RowCodec.write(window.table().columns(), row, out);
+    }
 
     void writeRow(WindowPlan window, ByteReader encoded);
 

@@ -17,18 +17,18 @@ final class ResultRecords {
     private static final WindowId FILTERED_OUT = new WindowId(0, 0);
 
     private final Sorter.Writer out;
-    private final Output.Encoder encoder;
+    private final Output output;
     private final ByteWriter record = new ByteWriter();
 
-    ResultRecords(Sorter.Writer out, Output.Encoder encoder) {
+    ResultRecords(Sorter.Writer out, Output output) {
         this.out = out;
-        this.encoder = encoder;
+        this.output = output;
     }
 
     void addRow(WindowPlan window, Result<Totals> result, @Nullable Object[] row) {
         begin(window, result.start(), result.id(), Long.MIN_VALUE);
         record.signed(result.end());
-        encoder.encode(window, row, record);
+        output.encodeRow(window, row, record);
         out.add(0, record);
     }
 

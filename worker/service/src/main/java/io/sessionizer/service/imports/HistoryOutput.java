@@ -104,11 +104,6 @@ public final class HistoryOutput implements Output, AutoCloseable {
     }
 
     @Override
-    public Encoder newEncoder() {
-        return (window, row, record) -> RowCodec.write(window.table().columns(), row, record);
-    }
-
-    @Override
     public void writeRow(WindowPlan window, ByteReader encoded) {
         tableOf(window).add().accept(RowCodec.read(window.table().columns(), encoded));
     }

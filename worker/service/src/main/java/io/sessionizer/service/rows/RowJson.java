@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.io.SerializedString;
+import io.sessionizer.service.event.Slice;
 import io.sessionizer.windows.row.Column;
 import io.sessionizer.windows.row.ColumnType;
 import java.io.ByteArrayOutputStream;
@@ -19,6 +20,7 @@ import java.time.LocalTime;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Writes rows as JSON objects, the same way for hubs, files and the API. Not for use by two threads at once. */
@@ -53,18 +55,16 @@ public final class RowJson {
         });
     }
 
-    /** An event's own fields, and then the columns. A field that has a column's name gains the prefix {@code event_}. */
-    public byte[] writeBeside(String event, List<Column> columns, @Nullable Object[] row) {
+    /** An event on one line. A field that has one of these names gains the prefix {@code event_}. */
+    public byte[] writeEvent(Slice event, Set<String> takenNames) {
         return object(() -> {
-            try (JsonParser parser = JSON.createParser(event)) {
+            try (JsonParser parser = JSON.createParser(event.array(), event.offset(), event.length())) {
                 for (parser.nextToken(); parser.nextToken() == JsonToken.FIELD_NAME; ) {
                     String name = parser.currentName();
-                    json.writeFieldName(
-                            columns.stream().anyMatch(column -> column.name().equals(name)) ? "event_" + name : name);
+                    json.writeFieldName(takenNames.contains(name) ? "event_" + name : name);
                     copyValue(parser);
                 }
             }
-            fields(columns, row);
         });
     }
 

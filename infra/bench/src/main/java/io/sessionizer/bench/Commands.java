@@ -15,11 +15,12 @@ final class Commands {
     private static final Path ROOT = Path.of(System.getProperty("sessionizer.root"));
     private static final Path JDK = Path.of(System.getProperty("java.home"), "bin");
 
-    /** Those that {@code ./sessionizer} gives its own JVM. */
+    /** Those that {@code ./sessionizer} gives its own JVM, but for its limits on inlining, which slow Flink down. */
     private static final List<String> JAVA_FLAGS = List.of(
-            "@" + ROOT.resolve("infra/launcher/src/main/lib/jvm.options"),
             "@" + ROOT.resolve("infra/launcher/src/main/lib/linux.options"),
             "-XX:+UseParallelGC",
+            "-XX:NewRatio=1",
+            "-Xlog:disable",
             "-XX:InitialRAMPercentage=10");
 
     private Commands() {}

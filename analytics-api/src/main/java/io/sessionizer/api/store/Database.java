@@ -1,13 +1,9 @@
 package io.sessionizer.api.store;
 
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.sessionizer.api.request.ApiException;
 import io.sessionizer.service.support.SetupException;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -22,7 +18,7 @@ final class Database implements AutoCloseable {
     private static final int MAX_WAITING = 64;
     private static final Duration MAX_WAIT = Duration.ofSeconds(10);
 
-    final Path folder;
+    final ScratchFolder folder;
     private final DuckDBConnection connection;
     private final Semaphore turns = new Semaphore(QUERIES_AT_ONCE, true);
 
@@ -42,8 +38,8 @@ final class Database implements AutoCloseable {
                 "jdbc_stream_results",
                 "true"));
         try {
-            folder = Files.createTempDirectory("sessionizer-api");
-            connection = DriverManager.getConnection("jdbc:duckdb:" + folder.resolve("recent.db"), settings)
+            folder = new ScratchFolder();
+            connection = DriverManager.getConnection("jdbc:duckdb:" + folder.path.resolve("recent.db"), settings)
                     .unwrap(DuckDBConnection.class);
         } catch (IOException | SQLException e) {
             throw new SetupException("cannot start DuckDB in the temporary folder", e);
@@ -70,9 +66,8 @@ final class Database implements AutoCloseable {
 
     @Override
     public void close() {
-        try {
+        try (folder) {
             connection.close();
-            MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
         } catch (IOException | SQLException e) {
             throw new IllegalStateException(e);
         }

@@ -70,7 +70,7 @@ public final class Store implements AutoCloseable {
         this.pipeline = pipeline;
         long spillBytes = pipeline.apiDiskBytes() * 2 / 7;
         this.database = new Database(spillBytes);
-        this.cache = new FileCache(pipeline.warehouse(), database.folder, pipeline.apiDiskBytes() - spillBytes);
+        this.cache = new FileCache(pipeline.warehouse(), database.folder.path, pipeline.apiDiskBytes() - spillBytes);
         this.plan = pipeline.plans().latest().orElse(planIfNoneStored);
         this.view = new View(plan, Map.of(), Map.of(), 0);
         this.gone = new GoneRows(pipeline.tombstones());

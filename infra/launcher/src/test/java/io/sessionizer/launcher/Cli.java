@@ -134,7 +134,7 @@ final class Cli implements AutoCloseable {
                 .removeAll(Stream.of(Variable.values()).map(Variable::key).toList());
         command.environment().putAll(variables);
         // Short runs start sooner without the optimizing compiler.
-        command.environment().put("JAVA_OPTS", "-XX:TieredStopAtLevel=1 -Xmx512m");
+        command.environment().put("JAVA_OPTS", "-XX:TieredStopAtLevel=1 -Xmx512m -Djava.io.tmpdir=" + folder);
         return command.directory(folder.toFile());
     }
 

@@ -6,10 +6,14 @@ import static org.awaitility.Awaitility.await;
 
 import io.sessionizer.localtools.ChildProcess;
 import io.sessionizer.service.connect.Pipeline;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class DevIT extends WithCli {
@@ -43,9 +47,12 @@ class DevIT extends WithCli {
                 """;
         assertThat(cli.pipe(events, "send", "-").status()).isZero();
         first.awaitReady(Pattern.compile("session_start"), Cli.PATIENCE);
+        List<Path> abandoned = scratchFolders();
         first.kill();
 
         cli.startDev(options);
+
+        assertThat(abandoned).singleElement().matches(Files::notExists, "deleted");
 
         try (Pipeline pipeline = cli.connect()) {
             await().atMost(Cli.PATIENCE)
@@ -73,6 +80,21 @@ class DevIT extends WithCli {
             Cli.Ran ran = cli.run("dev", "--port", Integer.toString(taken.getLocalPort()));
             assertThat(ran.status()).isOne();
             assertThat(ran.err()).hasLineCount(1).contains("port " + taken.getLocalPort() + " is taken");
+        }
+    }
+
+    @Test
+    void leavesTheScratchFolderOfAnApiThatIsRunning() throws Exception {
+        cli.startDev();
+        cli.startDev("--data", "second");
+
+        assertThat(scratchFolders()).hasSize(2);
+    }
+
+    private List<Path> scratchFolders() throws IOException {
+        try (Stream<Path> files = Files.list(cli.folder)) {
+            return files.filter(file -> file.getFileName().toString().startsWith("sessionizer-api"))
+                    .toList();
         }
     }
 }

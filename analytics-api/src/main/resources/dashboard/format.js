@@ -1,7 +1,7 @@
 // Numbers, times and values as a person reads them, in the browser's locale and time zone.
 
 const NOTHING = '–';
-const LABELS = {entry_url: 'Entry page', exit_url: 'Exit page', event_count: 'Events', duration_ms: 'Duration', duration_band: 'Duration'};
+const LABELS = {api: 'API', entry_url: 'Entry page', exit_url: 'Exit page', event_count: 'Events', duration_ms: 'Duration', duration_band: 'Duration'};
 
 function numbers(options) {
   const format = new Intl.NumberFormat(undefined, options);

@@ -24,7 +24,7 @@ function describe(name, isFirst, columns) {
     hasUsers && {metric: 'users', label: 'Users', show: format.number},
     {metric: 'events', label: 'Events', show: format.number},
     find('bounce') && {metric: 'bounce_rate', label: 'Bounce rate', show: format.percent, lessIsBetter: true},
-    {metric: 'avg(duration_ms)', label: 'Mean duration', show: format.duration, tick: format.duration},
+    {metric: 'avg(duration_ms)', label: 'Mean duration', show: format.duration},
     ...totals.filter(({column}) => column !== 'page_views').map(totalOf),
   ].filter(Boolean).slice(0, MAX_FIGURES);
   return {

@@ -10,6 +10,12 @@ const MAX_POINTS = 10_000;
 const WHEN = {minute: format.moment, hour: format.moment, day: format.day, week: time => `Week of ${format.day(time)}`, month: format.month};
 const [MINUTE, HOUR, DAY] = [60_000, 3_600_000, 86_400_000];
 const LONGEST = {minute: MINUTE, hour: HOUR, day: DAY, week: 7 * DAY, month: 31 * DAY};
+/** uPlot's own steps include 2.5, whose multiples the short labels would round. */
+const STEPS = Array.from({length: 20}, (_, power) => [1, 2, 5].map(digit => Number(`${digit}e${power - 3}`))).flat();
+const TICKS = new Map([
+  [format.percent, {label: format.percent, finest: 0.001}],
+  [format.duration, {label: format.duration, finest: 1000}],
+]);
 
 export function chart() {
   const panel = new Panel('chart', {title: 'Over time', tag: 'section'});
@@ -67,7 +73,7 @@ function wash({ctx, bbox}) {
 function optionsFor(figure, interval, width, readout) {
   const axis = {stroke: colour('--muted'), font: `12px ${getComputedStyle(document.body).fontFamily}`, ticks: {show: false}};
   const line = {stroke: colour('--accent'), width: 2, points: {show: true, size: 5, fill: colour('--accent'), filter: lonePoints}};
-  const tick = figure.tick ?? (figure.show === format.percent ? format.percent : format.compact);
+  const {label, finest} = TICKS.get(figure.show) ?? {label: format.compact, finest: 1};
   return {
     width,
     height: HEIGHT,
@@ -75,7 +81,7 @@ function optionsFor(figure, interval, width, readout) {
     padding: [12, 20, 0, 0],
     legend: {show: false},
     cursor: {y: false, drag: {x: false, setScale: false}, points: {size: 8, fill: colour('--accent')}},
-    scales: {y: {range: (_, least, most) => [Math.min(0, least), most > 0 ? most * 1.08 : 1]}},
+    scales: {y: {range: (_, least, most) => [Math.min(0, least), most > 0 ? Math.max(finest, most) * 1.08 : 1]}},
     series: [{}, {...line, fill: wash}, {...line, dash: [3, 5]}],
     axes: [
       {
@@ -85,7 +91,14 @@ function optionsFor(figure, interval, width, readout) {
         space: (_, __, least, most, length) => Math.max(80, length * LONGEST[interval] / (most - least) - 1),
         values: (_, times, __, ___, every) => times.map(every < DAY ? hourOrDay : format.day),
       },
-      {...axis, grid: {stroke: colour('--line'), width: 1}, size: 56, space: 48, values: (_, values) => values.map(tick)},
+      {
+        ...axis,
+        grid: {stroke: colour('--line'), width: 1},
+        size: 56,
+        space: 40,
+        incrs: STEPS.filter(size => size >= finest),
+        values: (_, values) => values.map(label),
+      },
     ],
     hooks: {setCursor: [plot => read(plot, figure, interval, readout)]},
   };

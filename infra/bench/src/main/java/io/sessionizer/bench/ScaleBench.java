@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.sessionizer.service.state.Counter;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -54,13 +53,16 @@ final class ScaleBench implements Callable<Integer> {
     public Integer call() throws IOException, InterruptedException {
         Traffic day = Traffic.of(events, seed, Traffic.Shape.SHOP, 0);
         Setup usual = new Setup(day, Deployment.PARTITIONS);
+        Setup longer = new Setup(day.lasting(TIMES), usual.shards());
         for (Dimension dimension : dimensions) {
             // Where ten times the usual would not fit in these events, the usual is the larger of the two.
             List<Setup> pair = switch (dimension) {
-                case EVENTS -> List.of(usual, new Setup(day.lasting(TIMES), usual.shards()));
+                case EVENTS -> List.of(usual, longer);
                 case KEYS -> List.of(new Setup(day.among(day.customers() / (2 * TIMES) + 1), usual.shards()), usual);
                 case SHARDS -> List.of(usual, new Setup(day, TIMES * usual.shards()));
-                case OPEN -> List.of(usual, new Setup(day.within(Duration.ofMinutes(90)), usual.shards()));
+                // On a backlog, each key's last session stays open.
+                case OPEN ->
+                    List.of(longer, new Setup(longer.traffic().among(TIMES * day.customers()), usual.shards()));
             };
             Cost small = cost(pair.get(0));
             Cost large = cost(pair.get(1));

@@ -97,4 +97,18 @@ class DevIT extends WithCli {
                     .toList();
         }
     }
+
+    @Test
+    void checkGoesByTheConfigThatRunsUnlessItIsGivenOne() throws Exception {
+        Files.writeString(cli.folder.resolve("c.yaml"), "{input: {hub: clicks}, rejected: {hub: late}}");
+        Files.writeString(cli.folder.resolve("other.yaml"), "input: {hub: taps}");
+        cli.startDev("--config", "c.yaml");
+
+        Cli.Ran ran = cli.run("check");
+
+        assertThat(ran.status()).as(ran.err()).isZero();
+        assertThat(ran.out()).contains("clicks");
+        assertThat(ran.err()).contains("the one that runs", "'clicks'", "'late'");
+        assertThat(cli.run("check", "--config", "other.yaml").err()).contains("MISSING", "new pipeline");
+    }
 }

@@ -19,8 +19,7 @@ public final class Bicep {
     public static String run(Path logFile, String... arguments) throws IOException {
         Path environment = CondaForge.find()
                 .orElseThrow(() -> new IOException("The tests fetch Bicep with micromamba, mamba or conda, but none is"
-                        + " on PATH. Install one with: brew install micromamba, or"
-                        + " \"$SHELL\" <(curl -L https://micro.mamba.pm/install.sh)"))
+                        + " on PATH. Install one; micromamba is the smallest."))
                 .install(ToolCache.ofUser(), "bicep=0.29.47", "dotnet=8");
         // The package's own script works only in an activated environment.
         ProcessBuilder command = new Program(environment.resolve("lib/dotnet/dotnet"))

@@ -3,6 +3,7 @@ package io.sessionizer.launcher.cli;
 import io.sessionizer.service.config.Config;
 import io.sessionizer.service.plan.Plan;
 import java.nio.file.Path;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -21,6 +22,13 @@ public class ConfigFileOption {
 
     public Config config() {
         return mergedOver(Config.defaults());
+    }
+
+    /** With no config file, any flags change the config that the pipeline runs. */
+    public Config configFor(Optional<Plan> running) {
+        return mergedOver(running.filter(plan -> !isGiven())
+                .map(plan -> Config.stored("the pipeline's config", plan.yaml()))
+                .orElseGet(Config::defaults));
     }
 
     /** For a command that has no use for the config, and still should not pass over a mistake in it. */

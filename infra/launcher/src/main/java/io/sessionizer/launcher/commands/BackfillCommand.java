@@ -115,17 +115,12 @@ public final class BackfillCommand implements Callable<Integer> {
         return !report.allRejected();
     }
 
-    /** With no config file, the flags change the config that the pipeline runs. */
     private boolean intoHistory(boolean rebuilds) throws IOException, InterruptedException {
         List<String> files = rebuilds ? List.of() : InputFiles.expand(names);
         List<String> summary = new ArrayList<>();
         try (Pipeline own = new Pipeline(pipeline.connections());
                 Progress progress = new Progress("Reading", InputFiles.totalBytes(files))) {
-            Config config = options.mergedOver(own.plans()
-                    .latest()
-                    .filter(running -> !options.isGiven())
-                    .map(running -> Config.stored("the pipeline's config", running.yaml()))
-                    .orElseGet(Config::defaults));
+            Config config = options.configFor(own.plans().latest());
             HistoryBackfill backfill = new HistoryBackfill(own, config, summary::add);
             return rebuilds
                     ? backfill.fromEvents(

@@ -39,19 +39,21 @@ public final class CheckCommand implements Callable<Integer> {
         if (!names.isEmpty()) {
             return inspect(plan, InputFiles.expand(names));
         }
-        System.out.print(plan.yaml());
-        System.err.println("The config is valid.");
-        return reachServices();
-    }
-
-    /** With no pipeline in sight, the config is all that there is to check. */
-    private int reachServices() throws IOException {
         if (!pipeline.isNamed()) {
+            print(plan);
             return 0;
         }
-        List<Readiness.Check> checks = Readiness.of(pipeline.connections(), options.config());
-        checks.forEach(check -> System.err.println((check.passed() ? "ok       " : "MISSING  ") + check.words()));
-        return checks.stream().allMatch(Readiness.Check::passed) ? 0 : 1;
+        Readiness readiness = new Readiness(pipeline.connections(), options::configFor);
+        print(readiness.plan());
+        for (Readiness.Check check : readiness.checks()) {
+            System.err.println((check.passed() ? "ok       " : "MISSING  ") + check.words());
+        }
+        return readiness.checks().stream().allMatch(Readiness.Check::passed) ? 0 : 1;
+    }
+
+    private static void print(Plan plan) {
+        System.out.print(plan.yaml());
+        System.err.println("The config is valid.");
     }
 
     private static int inspect(Plan plan, List<String> files) throws IOException {

@@ -11,6 +11,8 @@ import io.sessionizer.service.support.Failures;
 import io.sessionizer.service.support.SetupException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import redis.clients.jedis.UnifiedJedis;
 
@@ -20,18 +22,26 @@ public final class Readiness {
 
     private final List<Check> checks = new ArrayList<>();
 
-    private Readiness() {}
+    private Plan plan;
 
-    public static List<Check> of(Connections connections, Config config) {
-        Readiness readiness = new Readiness();
-        Plan plan = Plan.of(config);
-        readiness.check(() -> readiness.hubs(connections, plan));
-        readiness.check(() -> readiness.redis(connections));
-        readiness.check(() -> readiness.storage(connections, config));
-        return readiness.checks;
+    /** {@code configFor} is given the config that runs, if storage answers and has one. */
+    public Readiness(Connections connections, Function<Optional<Plan>, Config> configFor) {
+        plan = Plan.of(configFor.apply(Optional.empty()));
+        check(() -> storage(connections, configFor));
+        check(() -> hubs(connections));
+        check(() -> redis(connections));
     }
 
-    private void hubs(Connections connections, Plan plan) {
+    /** The config that was checked. */
+    public Plan plan() {
+        return plan;
+    }
+
+    public List<Check> checks() {
+        return checks;
+    }
+
+    private void hubs(Connections connections) {
         try (Hubs hubs = connections.hubs()) {
             Stream.concat(Stream.of(plan.input().hub(), Hubs.SHARDS), plan.outputHubs().stream())
                     .forEach(hub -> check(() -> pass(
@@ -46,15 +56,16 @@ public final class Readiness {
         }
     }
 
-    private void storage(Connections connections, Config config) {
+    private void storage(Connections connections, Function<Optional<Plan>, Config> configFor) {
         Storage storage = connections.storage();
         pass("Storage for checkpoints, ownership and history answers.");
-        new Plans(storage.registry())
-                .latest()
-                .ifPresent(running -> pass(
-                        running.next(config).yaml().equals(running.yaml())
-                                ? "This config is the one that runs, version " + running.version() + "."
-                                : "This config can follow version " + running.version() + "."));
+        Optional<Plan> latest = new Plans(storage.registry()).latest();
+        Config config = configFor.apply(latest);
+        plan = Plan.of(config);
+        latest.ifPresent(running -> pass(
+                running.next(config).yaml().equals(running.yaml())
+                        ? "This config is the one that runs, version " + running.version() + "."
+                        : "This config can follow version " + running.version() + "."));
     }
 
     private void check(Runnable check) {

@@ -276,7 +276,7 @@
                     <tar destfile="${project.build.directory}/${archive.name}.tar.gz" compression="gzip" longfile="posix">
                       <tarfileset dir="${app.directory}" includes="bin/*" prefix="${archive.name}" filemode="755"/>
                       <tarfileset dir="${app.directory}" includes="lib/*" prefix="${archive.name}"/>
-                      <tarfileset dir="../.." includes="README.md,LICENSE,docs/**" prefix="${archive.name}"/>
+                      <tarfileset dir="../.." includes="README.md,CONTRIBUTING.md,LICENSE,docs/**" prefix="${archive.name}"/>
                     </tar>
                   </target>
                 </configuration>

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.sessionizer.service.state.Counter;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -60,9 +61,16 @@ final class ScaleBench implements Callable<Integer> {
                 case EVENTS -> List.of(usual, longer);
                 case KEYS -> List.of(new Setup(day.among(day.customers() / (2 * TIMES) + 1), usual.shards()), usual);
                 case SHARDS -> List.of(usual, new Setup(day, TIMES * usual.shards()));
-                // On a backlog, each key's last session stays open.
+                // Reading ahead keeps some 100,000 open anyway, so ten times that takes the longer run's sessions at
+                // once.
                 case OPEN ->
-                    List.of(longer, new Setup(longer.traffic().among(TIMES * day.customers()), usual.shards()));
+                    List.of(
+                            longer,
+                            new Setup(
+                                    longer.traffic()
+                                            .among(TIMES * day.customers())
+                                            .within(Duration.ofMinutes(60)),
+                                    usual.shards()));
             };
             Cost small = cost(pair.get(0));
             Cost large = cost(pair.get(1));

@@ -38,4 +38,8 @@ record Traffic(int events, long seed, Shape shape, double loginRate, int custome
     Traffic among(int newCustomers) {
         return new Traffic(events, seed, shape, loginRate, newCustomers, span);
     }
+
+    Traffic within(Duration newSpan) {
+        return new Traffic(events, seed, shape, loginRate, customers, newSpan);
+    }
 }

@@ -223,6 +223,7 @@ public final class HubReader implements AutoCloseable {
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
             } catch (RuntimeException e) {
+                closed(id); // Or the next batch would look like a gap in the hub.
                 restart("a batch could not be taken: " + Failures.describe(e));
             }
         }

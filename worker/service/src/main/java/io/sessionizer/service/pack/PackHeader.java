@@ -24,6 +24,11 @@ public record PackHeader(
         ERASURE
     }
 
+    public static PackHeader ofRouted(
+            int configVersion, int sourceCount, long pipelineClock, List<SourceProgress> sources) {
+        return new PackHeader(Kind.ROUTED, configVersion, sourceCount, pipelineClock, sources, 0);
+    }
+
     public static PackHeader ofHandOffs(int configVersion, int tombstones) {
         return new PackHeader(Kind.HAND_OFFS, configVersion, 0, 0, List.of(), tombstones);
     }

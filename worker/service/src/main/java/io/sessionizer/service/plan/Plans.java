@@ -3,9 +3,9 @@ package io.sessionizer.service.plan;
 import io.sessionizer.history.registry.Registry;
 import io.sessionizer.service.config.Config;
 import io.sessionizer.windows.bytes.StoredFormat;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /** Every config that the pipeline has run, by version, so that a replay applies each where it applied before. */
 public final class Plans {
@@ -13,7 +13,7 @@ public final class Plans {
     private static final StoredFormat FORMAT = new StoredFormat("A stored config", 1);
 
     private final Registry registry;
-    private final List<Plan> known = new ArrayList<>();
+    private final List<Plan> known = new CopyOnWriteArrayList<>();
 
     public Plans(Registry registry) {
         this.registry = registry;
@@ -53,7 +53,8 @@ public final class Plans {
         return known.isEmpty() ? Optional.empty() : Optional.of(known.get(known.size() - 1));
     }
 
-    public synchronized Plan version(int version) {
+    /** A known version does not wait for a call to the registry that another thread is making. */
+    public Plan version(int version) {
         if (version > known.size() && latest().map(Plan::version).orElse(0) < version) {
             throw new IllegalStateException("config version " + version
                     + " is not in this pipeline's storage; were its hubs or Redis used by another?");

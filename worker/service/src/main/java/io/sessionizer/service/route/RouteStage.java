@@ -19,6 +19,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import redis.clients.jedis.exceptions.JedisException;
 
 /** Runs routing on the real hubs: a reader for the input, a thread that sends, and one that saves checkpoints. */
 public final class RouteStage implements HubReader.Stage, RouteStep.Input, AutoCloseable {
@@ -30,6 +31,7 @@ public final class RouteStage implements HubReader.Stage, RouteStep.Input, AutoC
 
     private static final Duration BATCH_WAIT = Duration.ofMillis(40);
     private static final Duration BETWEEN_ROUNDS = Duration.ofMillis(50);
+    private static final Duration BETWEEN_TRIES = Duration.ofMillis(250);
     private static final Duration UPKEEP_EVERY = Duration.ofSeconds(5);
 
     private final Hubs hubs;
@@ -53,7 +55,12 @@ public final class RouteStage implements HubReader.Stage, RouteStep.Input, AutoC
         hubs = pipeline.hubs();
         input = new Subscription(plan.input().hub(), plan.input().consumerGroup());
         checkpoints = pipeline.checkpoints(input);
-        router = new Router(plan, pipeline.sharding(), Router.DEFAULT_MAX_EVENTS_AHEAD);
+        router = new Router(
+                plan.version(),
+                pipeline.plans(),
+                pipeline.state().claims(),
+                pipeline.sharding(),
+                Router.DEFAULT_MAX_EVENTS_AHEAD);
         step = new RouteStep(router, this, pipeline.state()::progress, hubs);
         reader = pipeline.reader(input, this);
         partitionCount = hubs.partitionCount(input.hub());
@@ -123,7 +130,7 @@ public final class RouteStage implements HubReader.Stage, RouteStep.Input, AutoC
                             source, askedBefore ? first : Math.min(hubs.oldestSequence(input.hub(), partition), first));
                 }
                 if (router.follows(source, messages.get(0))) {
-                    router.route(source, messages);
+                    route(source, messages);
                 } else {
                     reader.restart("partition " + partition + " skipped messages that the hub still has");
                 }
@@ -139,6 +146,18 @@ public final class RouteStage implements HubReader.Stage, RouteStep.Input, AutoC
                 router.close(source);
             }
         };
+    }
+
+    /** Waits for Redis, whose failure the sending thread reports. */
+    private void route(Source source, List<HubMessage> messages) throws InterruptedException {
+        while (router.isOpen(source)) {
+            try {
+                router.route(source, messages);
+                return;
+            } catch (JedisException e) {
+                Thread.sleep(BETWEEN_TRIES.toMillis());
+            }
+        }
     }
 
     @Override

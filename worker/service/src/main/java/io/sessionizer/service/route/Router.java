@@ -2,12 +2,12 @@ package io.sessionizer.service.route;
 
 import io.sessionizer.service.hub.HubMessage;
 import io.sessionizer.service.hub.Position;
-import io.sessionizer.service.pack.PackHeader;
 import io.sessionizer.service.pack.PackedEvent;
-import io.sessionizer.service.pack.Packs;
 import io.sessionizer.service.pack.Sharding;
 import io.sessionizer.service.pack.SourceProgress;
 import io.sessionizer.service.plan.Plan;
+import io.sessionizer.service.plan.Plans;
+import io.sessionizer.service.state.Claims;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -24,23 +24,27 @@ public final class Router {
     private static final Logger LOG = LoggerFactory.getLogger(Router.class);
     private static final long MAX_UNSENT_BYTES = 16 << 20;
 
-    private volatile Plan plan;
+    private volatile int ownVersion;
+    private final Plans plans;
+    private final Claims claims;
     private final Sharding sharding;
     private final long maxEventsAhead;
     private final Map<Integer, Source> sources = new TreeMap<>();
-    private Packs unsent;
+    private Unsent unsent;
     private long pipelineClock;
 
-    public Router(Plan plan, Sharding sharding, long maxEventsAhead) {
-        this.plan = plan;
+    public Router(int ownVersion, Plans plans, Claims claims, Sharding sharding, long maxEventsAhead) {
+        this.ownVersion = ownVersion;
+        this.plans = plans;
+        this.claims = claims;
         this.sharding = sharding;
         this.maxEventsAhead = maxEventsAhead;
-        this.unsent = new Packs(sharding, 0);
+        this.unsent = new Unsent(sharding, ownVersion, 0);
     }
 
     /** The same config under a later version. */
     public void renumber(Plan same) {
-        plan = same;
+        ownVersion = same.version();
     }
 
     public synchronized Source open(int partition, Position checkpoint) {
@@ -64,11 +68,31 @@ public final class Router {
         }
     }
 
+    /** Each message goes by the config of the first worker that read it, so a repeat goes to the same shards. */
     public void route(Source source, List<HubMessage> messages) {
-        List<Addresser.Addressed> events = Addresser.address(plan, sharding, source.partition, messages);
+        int from = 0;
+        for (Claims.Claim claim : claims.claim(
+                ownVersion,
+                source.partition,
+                messages.get(0).sequence(),
+                messages.get(messages.size() - 1).sequence())) {
+            int to = from;
+            while (to < messages.size() && messages.get(to).sequence() <= claim.through()) {
+                to++;
+            }
+            if (to > from) {
+                route(source, messages.subList(from, to), claim.configVersion());
+            }
+            from = to;
+        }
+    }
+
+    private void route(Source source, List<HubMessage> messages, int configVersion) {
+        List<Addresser.Addressed> events =
+                Addresser.address(plans.version(configVersion), sharding, source.partition, messages);
         synchronized (this) {
             if (isOpen(source)) {
-                events.forEach(addressed -> unsent.add(addressed.shard(), addressed.event()));
+                events.forEach(addressed -> unsent.add(configVersion, addressed.shard(), addressed.event()));
                 source.advance(messages.get(messages.size() - 1), events.size());
                 notifyAll();
             }
@@ -82,7 +106,10 @@ public final class Router {
                     "Messages of input partition {} passed the hub's retention unread, through number {}",
                     source.partition,
                     oldestSequence - 1);
-            unsent.add(source.partition % sharding.shards(), PackedEvent.expired(source.partition, oldestSequence - 1));
+            unsent.add(
+                    ownVersion,
+                    source.partition % sharding.shards(),
+                    PackedEvent.expired(source.partition, oldestSequence - 1));
             source.routed = Position.before(oldestSequence);
             notifyAll();
         }
@@ -124,12 +151,12 @@ public final class Router {
 
     /** A heartbeat also goes to the shards that have no events. */
     Round takeRound(long newPipelineClock, int sourceCount, boolean heartbeat) {
-        Packs taken;
+        Unsent taken;
         List<SourceProgress> progress = new ArrayList<>();
         Map<Integer, Position> checkpoints = new TreeMap<>();
         synchronized (this) {
             taken = unsent;
-            unsent = new Packs(sharding, taken.bytes());
+            unsent = new Unsent(sharding, ownVersion, taken.bytes());
             pipelineClock = newPipelineClock;
             for (Source source : sources.values()) {
                 progress.add(new SourceProgress(source.partition, source.routed.sequence(), source.clock));
@@ -137,12 +164,12 @@ public final class Router {
             }
             notifyAll();
         }
-        PackHeader header =
-                new PackHeader(PackHeader.Kind.ROUTED, plan.version(), sourceCount, newPipelineClock, progress, 0);
-        return new Round(taken.build(header, heartbeat && !progress.isEmpty()), checkpoints);
+
+        return new Round(
+                taken.build(sourceCount, newPipelineClock, progress, heartbeat && !progress.isEmpty()), checkpoints);
     }
 
-    private boolean isOpen(Source source) {
+    synchronized boolean isOpen(Source source) {
         return source.equals(sources.get(source.partition));
     }
 }

@@ -2,9 +2,6 @@ package io.sessionizer.service.state;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.io.Resources;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -205,14 +202,6 @@ public final class RedisShard {
     }
 
     private static byte[] script(String name) {
-        try {
-            return bytes(lua("prelude") + lua(name));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
-    private static String lua(String name) throws IOException {
-        return Resources.toString(Resources.getResource(RedisShard.class, name + ".lua"), UTF_8);
+        return bytes(Scripts.named("prelude") + Scripts.named(name));
     }
 }

@@ -63,6 +63,9 @@ final class Simulation implements AutoCloseable {
     final Map<Integer, Position> checkpoints = new HashMap<>();
     final List<SimulatedWorker> workers = new ArrayList<>();
     Plan plan;
+    /** If there are any, a worker starts with one of these, as in a rolling deploy, and Redis keeps its writes. */
+    List<Config> rivalConfigs = List.of();
+
     /** Runs once, when a snapshot's file is next read. */
     Runnable duringRestore = () -> {};
 
@@ -163,6 +166,9 @@ final class Simulation implements AutoCloseable {
             crash(index);
         } else if (draw < (history == null ? 985 : 960)) {
             worker.land(List.of(shard));
+        } else if (!rivalConfigs.isEmpty()) {
+            plan = plans.adopt(rivalConfigs.get(random.nextInt(rivalConfigs.size())));
+            crash(index);
         } else if (draw >= 997) {
             redis.flushAll();
         } else if (draw >= 994) {

@@ -40,6 +40,10 @@ class SimulationTest extends OnRedis {
                 aggregates: {people: {count_distinct: identity}, events: {top: event}}
             """;
 
+    static LongStream someSeeds() {
+        return seeds().filter(seed -> seed % 10 == 0);
+    }
+
     static LongStream seeds() {
         long first = Long.getLong("firstSeed", 1);
         return LongStream.range(first, first + Long.getLong("seeds", 300));
@@ -70,6 +74,32 @@ class SimulationTest extends OnRedis {
             check(world, clicks, repeats);
         } catch (AssertionError | RuntimeException e) {
             throw new AssertionError("Seed " + seed + " fails", e);
+        }
+    }
+
+    @ParameterizedTest(name = "seed {0}")
+    @MethodSource("someSeeds")
+    void eachEventIsRecordedOnceWhileConfigsDisagreeOnTheFirstWindow(long seed) {
+        Random random = new Random(seed * 0x9E3779B97F4A7C15L);
+        List<Click> clicks = Clicks.generate(random, 6, 120, START, TIMEOUT);
+        String people = "people: {key: [identity]}";
+        String products = "products: {key: [properties.product_id]}";
+        List<Config> configs = Stream.of(people, products, people + ", " + products, products + ", " + people)
+                .map(windows -> config("windows: {sessions: null, " + windows + "}"))
+                .toList();
+        try (Simulation world = new Simulation(random, redis, null, configs.get(0), 2, 3)) {
+            world.rivalConfigs = configs;
+            world.run(
+                    clicks.stream()
+                            .map(click -> new Simulation.Sent(click.timestamp(), click.json()))
+                            .toList(),
+                    TIMEOUT / 4);
+
+            assertThat(world.rows("events"))
+                    .map(row -> row.get("payload"))
+                    .containsExactlyInAnyOrderElementsOf(
+                            clicks.stream().map(Click::json).toList());
+            assertThat(world.state.progress().count(Counter.READ.total())).isEqualTo(clicks.size());
         }
     }
 

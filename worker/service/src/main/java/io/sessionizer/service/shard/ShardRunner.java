@@ -28,6 +28,7 @@ final class ShardRunner implements HubReader.Partition {
 
     private final RedisShard redis;
     private final ShardStep step;
+    private final Turns turns;
     private final Consumer<MissingPacksException> onMissingPacks;
     private final Runnable onClose;
     private final BlockingQueue<HubMessage> arrived = new LinkedBlockingQueue<>();
@@ -39,9 +40,15 @@ final class ShardRunner implements HubReader.Partition {
     private int timesFenced;
     private volatile boolean closed;
 
-    ShardRunner(RedisShard redis, ShardStep step, Consumer<MissingPacksException> onMissingPacks, Runnable onClose) {
+    ShardRunner(
+            RedisShard redis,
+            ShardStep step,
+            Turns turns,
+            Consumer<MissingPacksException> onMissingPacks,
+            Runnable onClose) {
         this.redis = redis;
         this.step = step;
+        this.turns = turns;
         this.onMissingPacks = onMissingPacks;
         this.onClose = onClose;
         this.loop = Loop.start("shard " + redis.shard(), this::work);
@@ -68,17 +75,13 @@ final class ShardRunner implements HubReader.Partition {
             taken.add(arrived.take());
             busy = true;
         }
-        arrived.drainTo(taken);
-        // A pack of a later format fails here, again and again, until a release that can read it takes over.
-        taken.stream().skip(packs.size()).map(Pack::new).toList().forEach(packs::add);
-        // Rows cannot land before their position is complete, so leftover timers never wait for room.
-        while (redis.stagedBytes() > RedisShard.MAX_STAGED_BYTES
-                && redis.staged().bytes() > RedisShard.MAX_STAGED_BYTES
-                && redis.base().progress().unfinishedPages() == 0) {
-            Thread.sleep(POLL_MILLIS);
-        }
+        awaitRoomForRows();
         try {
-            busy = step.run(packs);
+            if (step.isCatchingUp()) {
+                turns.inTurn(this::stepOnce);
+            } else {
+                stepOnce();
+            }
             timesFenced = 0;
         } catch (StaleStateException e) {
             // Usually a hand-over. Two owners that both came straight back could fence each other for ever.
@@ -87,6 +90,24 @@ final class ShardRunner implements HubReader.Partition {
         } catch (MissingPacksException e) {
             onMissingPacks.accept(e);
             throw e;
+        }
+    }
+
+    /** Rows cannot land before their position is complete, so leftover timers never wait for room. */
+    private void awaitRoomForRows() throws InterruptedException {
+        while (redis.stagedBytes() > RedisShard.MAX_STAGED_BYTES
+                && redis.staged().bytes() > RedisShard.MAX_STAGED_BYTES
+                && redis.base().progress().unfinishedPages() == 0) {
+            Thread.sleep(POLL_MILLIS);
+        }
+    }
+
+    private void stepOnce() {
+        arrived.drainTo(taken);
+        // A pack of a later format fails here, again and again, until a release that can read it takes over.
+        taken.stream().skip(packs.size()).map(Pack::new).toList().forEach(packs::add);
+        try {
+            busy = step.run(packs);
         } finally {
             while (taken.size() > packs.size()) {
                 room.release(weightOf(taken.remove()));

@@ -26,6 +26,7 @@ public final class ShardStage implements HubReader.Stage, AutoCloseable {
     private final HubReader reader;
     private final Checkpoints checkpoints;
     private final Map<Integer, Snapshotter> owned = new ConcurrentHashMap<>();
+    private final Turns turns = Turns.forThisMachine();
     private final List<Loop> loops = new ArrayList<>();
 
     public ShardStage(Pipeline pipeline) {
@@ -84,6 +85,7 @@ public final class ShardStage implements HubReader.Stage, AutoCloseable {
         return new ShardRunner(
                 redis,
                 new ShardStep(context, redis, pipeline.hubs(), snapshotter),
+                turns,
                 missing -> reread(shard, missing),
                 () -> {
                     owned.remove(shard, snapshotter);

@@ -7,6 +7,7 @@ import io.sessionizer.service.state.Changes;
 import io.sessionizer.service.state.RedisShard;
 import io.sessionizer.service.state.ShardProgress;
 import io.sessionizer.service.support.Traces;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
@@ -14,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes a shard through its packs: load keys and due timers, apply, publish, commit. */
 public final class ShardStep {
+    private static final Duration FAR_BEHIND = Duration.ofSeconds(30);
+
     private final ShardContext context;
     private final RedisShard redis;
     private final Publisher publisher;
@@ -52,6 +55,12 @@ public final class ShardStep {
                 });
         dropPassed(packs, progress);
         return !packs.isEmpty() || progress.unfinishedPages() > 0;
+    }
+
+    /** Whether the pipeline is so far behind that a short wait for a step matters to nobody. */
+    boolean isCatchingUp() {
+        return committed != null
+                && committed.progress().hubTime() - committed.progress().pipelineClock() > FAR_BEHIND.toMillis();
     }
 
     private RedisShard.Base commit(RedisShard.Base base, List<Pack> candidates) {

@@ -40,8 +40,11 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -130,36 +133,22 @@ class ServiceFaultsTest {
     @Test
     void aPartitionThatIsHeldBackIsStillClosedWhenAnotherWorkerTakesIt() {
         Set<String> open = ConcurrentHashMap.newKeySet();
-        Function<String, HubReader> reader =
-                name -> parts.pipeline.reader(new Subscription(Hubs.INPUT, Hubs.DEFAULT_GROUP), new HubReader.Stage() {
-                    @Override
-                    public Position startOf(int partition) {
-                        return Position.BEFORE_ALL;
-                    }
+        Function<String, HubReader> reader = name -> readerOf(partition -> {
+            CountDownLatch closed = new CountDownLatch(1);
+            return new HubReader.Partition() {
+                @Override
+                public void accept(List<HubMessage> messages) throws InterruptedException {
+                    open.add(name + partition);
+                    closed.await();
+                }
 
-                    @Override
-                    public Duration batchWait() {
-                        return null;
-                    }
-
-                    @Override
-                    public HubReader.Partition open(int partition, Position start) {
-                        CountDownLatch closed = new CountDownLatch(1);
-                        return new HubReader.Partition() {
-                            @Override
-                            public void accept(List<HubMessage> messages) throws InterruptedException {
-                                open.add(name + partition);
-                                closed.await();
-                            }
-
-                            @Override
-                            public void close() {
-                                open.remove(name + partition);
-                                closed.countDown();
-                            }
-                        };
-                    }
-                });
+                @Override
+                public void close() {
+                    open.remove(name + partition);
+                    closed.countDown();
+                }
+            };
+        });
         IntStream.range(0, 2).forEach(partition -> parts.send(partition, START, "{}"));
         try (HubReader first = reader.apply("first");
                 HubReader second = reader.apply("second")) {
@@ -171,6 +160,49 @@ class ServiceFaultsTest {
                             .map(name -> name.replaceAll("\\d", ""))
                             .containsExactlyInAnyOrder("first", "second"));
         }
+    }
+
+    @Test
+    void nothingFollowsABatchThatFailedUntilItHasBeenReadAgain() {
+        List<Long> taken = new CopyOnWriteArrayList<>();
+        AtomicBoolean failed = new AtomicBoolean();
+        IntStream.range(0, 3).forEach(unused -> parts.send(0, START, "{}"));
+        try (HubReader reader = readerOf(partition -> new HubReader.Partition() {
+            @Override
+            public void accept(List<HubMessage> messages) {
+                if (!failed.getAndSet(true)) {
+                    throw new IllegalStateException("the first batch fails");
+                }
+                messages.forEach(message -> taken.add(message.sequence()));
+            }
+
+            @Override
+            public void close() {}
+        })) {
+            reader.start();
+            await().atMost(PATIENCE).until(() -> taken.size() >= 3);
+        }
+        assertThat(taken).containsExactly(0L, 1L, 2L);
+    }
+
+    /** Reads the input from its start, one message at a time. */
+    private HubReader readerOf(IntFunction<HubReader.Partition> partitions) {
+        return parts.pipeline.reader(new Subscription(Hubs.INPUT, Hubs.DEFAULT_GROUP), new HubReader.Stage() {
+            @Override
+            public Position startOf(int partition) {
+                return Position.BEFORE_ALL;
+            }
+
+            @Override
+            public Duration batchWait() {
+                return null;
+            }
+
+            @Override
+            public HubReader.Partition open(int partition, Position start) {
+                return partitions.apply(partition);
+            }
+        });
     }
 
     @Test

@@ -11,6 +11,7 @@ import io.sessionizer.service.hub.Position;
 import io.sessionizer.service.hub.Subscription;
 import io.sessionizer.service.plan.Plan;
 import io.sessionizer.service.support.Loop;
+import io.sessionizer.service.support.Retries;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,7 +20,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import redis.clients.jedis.exceptions.JedisException;
 
 /** Runs routing on the real hubs: a reader for the input, a thread that sends, and one that saves checkpoints. */
 public final class RouteStage implements HubReader.Stage, RouteStep.Input, AutoCloseable {
@@ -31,7 +31,7 @@ public final class RouteStage implements HubReader.Stage, RouteStep.Input, AutoC
 
     private static final Duration BATCH_WAIT = Duration.ofMillis(40);
     private static final Duration BETWEEN_ROUNDS = Duration.ofMillis(50);
-    private static final Duration BETWEEN_TRIES = Duration.ofMillis(250);
+
     private static final Duration UPKEEP_EVERY = Duration.ofSeconds(5);
 
     private final Hubs hubs;
@@ -58,7 +58,7 @@ public final class RouteStage implements HubReader.Stage, RouteStep.Input, AutoC
         router = new Router(
                 plan.version(),
                 pipeline.plans(),
-                pipeline.state().claims(),
+                pipeline.state().assignments(),
                 pipeline.sharding(),
                 Router.DEFAULT_MAX_EVENTS_AHEAD);
         step = new RouteStep(router, this, pipeline.state()::progress, hubs);
@@ -130,7 +130,10 @@ public final class RouteStage implements HubReader.Stage, RouteStep.Input, AutoC
                             source, askedBefore ? first : Math.min(hubs.oldestSequence(input.hub(), partition), first));
                 }
                 if (router.follows(source, messages.get(0))) {
-                    route(source, messages);
+                    Retries.run(
+                            "routing partition " + partition,
+                            () -> router.isOpen(source),
+                            () -> router.route(source, messages));
                 } else {
                     reader.restart("partition " + partition + " skipped messages that the hub still has");
                 }
@@ -146,18 +149,6 @@ public final class RouteStage implements HubReader.Stage, RouteStep.Input, AutoC
                 router.close(source);
             }
         };
-    }
-
-    /** Waits for Redis, whose failure the sending thread reports. */
-    private void route(Source source, List<HubMessage> messages) throws InterruptedException {
-        while (router.isOpen(source)) {
-            try {
-                router.route(source, messages);
-                return;
-            } catch (JedisException e) {
-                Thread.sleep(BETWEEN_TRIES.toMillis());
-            }
-        }
     }
 
     @Override

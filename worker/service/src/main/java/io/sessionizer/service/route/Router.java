@@ -7,8 +7,10 @@ import io.sessionizer.service.pack.Sharding;
 import io.sessionizer.service.pack.SourceProgress;
 import io.sessionizer.service.plan.Plan;
 import io.sessionizer.service.plan.Plans;
-import io.sessionizer.service.state.Claims;
+import io.sessionizer.service.state.Assignments;
+import io.sessionizer.service.state.Assignments.Assignment;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -26,17 +28,17 @@ public final class Router {
 
     private volatile int ownVersion;
     private final Plans plans;
-    private final Claims claims;
+    private final Assignments assignments;
     private final Sharding sharding;
     private final long maxEventsAhead;
     private final Map<Integer, Source> sources = new TreeMap<>();
     private Unsent unsent;
     private long pipelineClock;
 
-    public Router(int ownVersion, Plans plans, Claims claims, Sharding sharding, long maxEventsAhead) {
+    public Router(int ownVersion, Plans plans, Assignments assignments, Sharding sharding, long maxEventsAhead) {
         this.ownVersion = ownVersion;
         this.plans = plans;
-        this.claims = claims;
+        this.assignments = assignments;
         this.sharding = sharding;
         this.maxEventsAhead = maxEventsAhead;
         this.unsent = new Unsent(sharding, ownVersion, 0);
@@ -68,32 +70,30 @@ public final class Router {
         }
     }
 
-    /** Each message goes by the config of the first worker that read it, so a repeat goes to the same shards. */
+    /**
+     * Each message goes by the config of the first worker that read it, so a repeat goes to the same shards. If this
+     * throws, it has routed nothing.
+     */
     public void route(Source source, List<HubMessage> messages) {
+        HubMessage last = messages.get(messages.size() - 1);
+        Map<Assignment, List<Addresser.Addressed>> events = new LinkedHashMap<>();
         int from = 0;
-        for (Claims.Claim claim : claims.claim(
-                ownVersion,
-                source.partition,
-                messages.get(0).sequence(),
-                messages.get(messages.size() - 1).sequence())) {
+        for (Assignment assignment :
+                assignments.assign(ownVersion, source.partition, messages.get(0).sequence(), last.sequence())) {
             int to = from;
-            while (to < messages.size() && messages.get(to).sequence() <= claim.through()) {
+            while (to < messages.size() && messages.get(to).sequence() <= assignment.through()) {
                 to++;
             }
-            if (to > from) {
-                route(source, messages.subList(from, to), claim.configVersion());
-            }
+            Plan plan = plans.version(assignment.configVersion());
+            events.put(assignment, Addresser.address(plan, sharding, source.partition, messages.subList(from, to)));
             from = to;
         }
-    }
-
-    private void route(Source source, List<HubMessage> messages, int configVersion) {
-        List<Addresser.Addressed> events =
-                Addresser.address(plans.version(configVersion), sharding, source.partition, messages);
         synchronized (this) {
             if (isOpen(source)) {
-                events.forEach(addressed -> unsent.add(configVersion, addressed.shard(), addressed.event()));
-                source.advance(messages.get(messages.size() - 1), events.size());
+                events.forEach((assignment, own) -> own.forEach(
+                        addressed -> unsent.add(assignment.configVersion(), addressed.shard(), addressed.event())));
+                source.advance(
+                        last, events.values().stream().mapToInt(List::size).sum());
                 notifyAll();
             }
         }

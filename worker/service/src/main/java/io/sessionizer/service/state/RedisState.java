@@ -16,18 +16,18 @@ public final class RedisState {
 
     private final UnifiedJedis redis;
     private final List<RedisShard> shards;
-    private final Claims claims;
+    private final Assignments assignments;
 
     public RedisState(UnifiedJedis redis, String pipeline, int shardCount) {
         this.redis = redis;
-        this.claims = new Claims(redis, pipeline);
+        this.assignments = new Assignments(redis, pipeline);
         this.shards = IntStream.range(0, shardCount)
                 .mapToObj(shard -> new RedisShard(redis, pipeline, shard))
                 .toList();
     }
 
-    public Claims claims() {
-        return claims;
+    public Assignments assignments() {
+        return assignments;
     }
 
     public RedisShard shard(int shard) {

@@ -8,8 +8,7 @@ import org.slf4j.LoggerFactory;
 /** A thread that repeats one step until it is closed. A step that fails is logged, and run again after a pause. */
 public final class Loop implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Loop.class);
-    private static final long FIRST_PAUSE_MILLIS = 100;
-    private static final long LONGEST_PAUSE_MILLIS = 3_000;
+
     private static final Duration STOP_TIME = Duration.ofSeconds(10);
 
     public interface Step {
@@ -39,26 +38,11 @@ public final class Loop implements AutoCloseable {
     }
 
     private void repeat(String name, Step step) {
-        long pause = 0;
-        String lastFailure = "";
         while (!closed) {
             try {
-                if (pause > 0) {
-                    Thread.sleep(pause);
-                }
-                step.run();
-                pause = 0;
-                lastFailure = "";
+                Retries.run(name, () -> !closed, step);
             } catch (InterruptedException e) {
                 return;
-            } catch (RuntimeException e) {
-                String failure = Failures.describe(e);
-                if (!closed && !failure.equals(lastFailure)) {
-                    LOG.warn("{} failed and will try again: {}", name, failure);
-                    LOG.debug("The failure in full", e);
-                }
-                lastFailure = failure;
-                pause = Math.min(Math.max(FIRST_PAUSE_MILLIS, pause * 2), LONGEST_PAUSE_MILLIS);
             } catch (VirtualMachineError | LinkageError e) {
                 // A worker that lived on would keep its partitions and never move them.
                 LOG.error("{} cannot go on, so the process stops: {}", name, e.toString());

@@ -86,7 +86,7 @@ final class SimulatedWorker implements RouteStep.Input, AutoCloseable {
     }
 
     void pauseWhenAheadBy(long events) {
-        router = new Router(world.plan.version(), world.plans, world.state.claims(), world.sharding, events);
+        router = new Router(world.plan.version(), world.plans, world.state.assignments(), world.sharding, events);
         route = new RouteStep(router, this, world.state::progress, world.hubs);
     }
 

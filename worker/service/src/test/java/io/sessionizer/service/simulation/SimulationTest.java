@@ -24,6 +24,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Every 25th seed lands in Iceberg, and the others in memory. Run more with {@code -Dseeds=10000}, or one with {@code -DfirstSeed=N -Dseeds=1}. */
 class SimulationTest extends OnRedis {
+    private static final long FIRST_SEED = Long.getLong("firstSeed", 1);
     private static final long TIMEOUT = Duration.ofMinutes(30).toMillis();
 
     /** Beside the default window, on other keys, so that one event reaches several shards. */
@@ -40,13 +41,13 @@ class SimulationTest extends OnRedis {
                 aggregates: {people: {count_distinct: identity}, events: {top: event}}
             """;
 
+    /** With the first, because JUnit fails a test that gets no seed. */
     static LongStream someSeeds() {
-        return seeds().filter(seed -> seed % 10 == 0);
+        return seeds().filter(seed -> seed == FIRST_SEED || seed % 10 == 0);
     }
 
     static LongStream seeds() {
-        long first = Long.getLong("firstSeed", 1);
-        return LongStream.range(first, first + Long.getLong("seeds", 300));
+        return LongStream.range(FIRST_SEED, FIRST_SEED + Long.getLong("seeds", 300));
     }
 
     @ParameterizedTest(name = "seed {0}")

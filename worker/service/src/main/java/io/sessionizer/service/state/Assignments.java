@@ -28,7 +28,7 @@ public final class Assignments {
     public List<Assignment> assign(int configVersion, int partition, long first, long last) {
         List<?> reply = (List<?>) redis.eval(
                 ASSIGN,
-                List.of("{" + pipeline + ":" + partition + "}:assignments"),
+                List.of(RedisState.key(pipeline, partition, "assignments")),
                 List.of(FORMAT.toWords(configVersion), Long.toString(first), Long.toString(last)));
         return Lists.partition(reply, 2).stream()
                 .map(pair -> new Assignment(

@@ -62,7 +62,7 @@ public final class RedisShard {
         this.redis = redis;
         this.shard = shard;
         this.keys = Stream.of("meta", "state", "timers", "staged")
-                .map(name -> bytes("{" + pipeline + ":" + shard + "}:" + name))
+                .map(name -> bytes(RedisState.key(pipeline, shard, name)))
                 .toList();
         this.meta = keys.get(0);
         this.staged = keys.get(3);

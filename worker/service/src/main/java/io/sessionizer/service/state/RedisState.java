@@ -26,6 +26,11 @@ public final class RedisState {
                 .toList();
     }
 
+    /** The braces keep the keys of one shard or partition on one node of a cluster. */
+    static String key(String pipeline, int number, String name) {
+        return "{" + pipeline + ":" + number + "}:" + name;
+    }
+
     public Assignments assignments() {
         return assignments;
     }
